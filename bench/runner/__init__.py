@@ -1,0 +1,1 @@
+"""Runs the drivers in turn and reports on them."""
