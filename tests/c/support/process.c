@@ -1,17 +1,6 @@
 #include "harness.h"
 
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
-
-bool under_sanitizer(void) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || __has_feature(address_sanitizer) || \
-    __has_feature(thread_sanitizer)
-  return true;
-#else
-  return false;
-#endif
-}
+bool under_sanitizer(void) { return UNDER_SANITIZER; }
 
 long scaled(long count) { return under_sanitizer() ? (count + 49) / 50 : count; }
 

@@ -8,6 +8,16 @@
 
 #define MEBIBYTE (INT64_C(1) << 20)
 
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || __has_feature(address_sanitizer) || \
+    __has_feature(thread_sanitizer)
+#define UNDER_SANITIZER 1
+#else
+#define UNDER_SANITIZER 0
+#endif
+
 bool under_sanitizer(void);
 // `count`, or a fiftieth of it (at least 1) under a sanitizer.
 long scaled(long count);
