@@ -1,0 +1,193 @@
+//! Where a submitted task goes.
+
+use super::{
+    Executor, RunState, Ticket,
+    job::{Job, Work},
+    state::{Locked, State},
+};
+use crate::{
+    error::{Error, Result},
+    sync::{Arc, now},
+    task::Task,
+};
+
+/// A batch releases the lock this often, to let workers and other submitters in.
+const BATCH_SLICE: usize = 256;
+
+#[derive(Clone, Copy)]
+pub enum WhenFull {
+    ApplyPolicy,
+    WaitUpTo(u64),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    Enqueue,
+    HandOver,
+    NewThread,
+    /// `Rejected`, `ShutDown` or `NoThread`.
+    Refuse(Error),
+}
+
+/// A task that could not be admitted, with the lock still held.
+pub struct Refusal<'a> {
+    pub state: Locked<'a>,
+    pub work: Work,
+    /// `Rejected` or `ShutDown`.
+    pub why: Error,
+}
+
+impl State {
+    /// The admission order. Without `may_grow`, the steps that start a thread are skipped.
+    #[inline(always)]
+    pub fn route(&mut self, may_grow: bool) -> Route {
+        let (limits, workers) = (&self.limits, self.crew.workers);
+        let can_grow = may_grow && workers < limits.sizes.max && !self.paused;
+        if self.run_state != RunState::Running {
+            return Route::Refuse(Error::ShutDown);
+        }
+        if can_grow && workers < limits.sizes.core {
+            return Route::NewThread;
+        }
+        if !self.paused {
+            if workers == 0 {
+                return if may_grow { Route::NewThread } else { Route::Refuse(Error::NoThread) };
+            }
+            // With a worker idle and none searching, the queue is empty, so this overtakes nothing.
+            if self.idle.has_poller() && self.idle.searching == 0 {
+                return Route::HandOver;
+            }
+        }
+        if can_grow && limits.threads_first && !self.queue.is_shorter_than(self.idle.available().into()) {
+            return Route::NewThread;
+        }
+        if self.queue.is_shorter_than(limits.capacity) {
+            return Route::Enqueue;
+        }
+        if limits.capacity == 0 && !self.paused && self.idle.len() > 0 && self.queue.is_empty() {
+            return Route::HandOver;
+        }
+        if can_grow { Route::NewThread } else { Route::Refuse(Error::Rejected) }
+    }
+
+    /// The moment of acceptance: after it, the task must end in one of the three ways.
+    #[inline(always)]
+    pub fn accept(&mut self, work: &mut Work) -> Result {
+        if let Some(ticket) = work.job.ticket() {
+            ticket.watcher().map_or(Ok(()), |watcher| watcher.admit(ticket))?;
+        }
+        self.accepted += 1;
+        self.stamp(work);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn stamp(&self, work: &mut Work) {
+        if self.timing {
+            work.admitted_at = now();
+        }
+    }
+
+    /// Enqueues whatever the capacity, if there is memory and `accept` agrees.
+    #[inline(always)]
+    pub fn enqueue(&mut self, mut work: Work, accept: impl FnOnce(&mut Self, &mut Work) -> Result) -> Result {
+        self.queue.reserve(work.priority)?;
+        // Before `accept`, which shows the ticket to its watcher.
+        if let Job::Tracked(ticket, turn) = &mut work.job {
+            *turn = ticket.next_turn();
+        }
+        if let Err(error) = accept(self, &mut work) {
+            work.job.ticket().map(|ticket| ticket.next_turn());
+            return Err(error);
+        }
+        self.queue.push(work);
+        self.rouse();
+        Ok(())
+    }
+
+    /// Follows `Enqueue` or `HandOver`.
+    #[inline(always)]
+    pub fn place(&mut self, mut work: Work, route: Route) -> Result {
+        if route == Route::Enqueue {
+            return self.enqueue(work, Self::accept);
+        }
+        self.accept(&mut work)?;
+        self.hand_over(work);
+        Ok(())
+    }
+}
+
+impl Executor {
+    #[inline(always)]
+    pub fn execute(&self, task: Task, when_full: WhenFull) -> Result {
+        self.offer(Work::plain(task), when_full)
+    }
+
+    #[inline]
+    pub fn submit(&self, ticket: Arc<Ticket>, when_full: WhenFull) -> Result {
+        self.offer(Work::tracked(ticket), when_full)
+    }
+
+    /// Stops at the first error, with `accepted` counting the tasks before it.
+    pub fn execute_batch(&self, tasks: impl Iterator<Item = Result<Task>>, accepted: &mut usize) -> Result {
+        self.orderings.before_callbacks();
+        let mut tasks = tasks.peekable();
+        while tasks.peek().is_some() {
+            let mut state = self.lock();
+            for task in tasks.by_ref().take(BATCH_SLICE) {
+                let work = Work::plain(task?);
+                if let route @ (Route::Enqueue | Route::HandOver) = state.route(true) {
+                    state.place(work, route)?;
+                    *accepted += 1;
+                } else {
+                    self.offer_slowly(state, work, WhenFull::ApplyPolicy)?;
+                    *accepted += 1;
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The usual submit: one atomic instruction. Unlocking is its last touch of the pool, and the pool cannot be freed
+    /// before that, so it needs no reference of its own.
+    #[inline(always)]
+    fn offer(&self, work: Work, when_full: WhenFull) -> Result {
+        self.orderings.before_callbacks();
+        let mut state = self.lock();
+        match state.route(true) {
+            route @ (Route::Enqueue | Route::HandOver) => state.place(work, route),
+            _ => self.offer_slowly(state, work, when_full),
+        }
+    }
+
+    #[cold]
+    fn offer_slowly(&self, state: Locked<'_>, work: Work, when_full: WhenFull) -> Result {
+        // From here on the pool may be freed under us, by a callback or by the task itself.
+        let executor = self.clone();
+        let Some(refusal) = executor.admit(state, work)? else { return Ok(()) };
+        match when_full {
+            WhenFull::ApplyPolicy => executor.reject(refusal),
+            WhenFull::WaitUpTo(timeout_ns) => executor.wait_for_room(refusal, timeout_ns, true),
+        }
+    }
+
+    /// The whole admission order, starting a thread where it says so.
+    pub(super) fn admit<'a>(&'a self, mut state: Locked<'a>, work: Work) -> Result<Option<Refusal<'a>>> {
+        let mut spawn_error = None;
+        loop {
+            match state.route(spawn_error.is_none()) {
+                Route::Refuse(Error::NoThread) => return Err(spawn_error.unwrap_or(Error::NoThread)),
+                Route::Refuse(why) => return Ok(Some(Refusal { state, work, why })),
+                Route::NewThread => drop(state),
+                route => return state.place(work, route).map(|()| None),
+            }
+            match self.recruit(|state| state.route(true) == Route::NewThread) {
+                Ok(Some(recruit)) => return recruit.start_with(work).map(|()| None),
+                Ok(None) => {}
+                Err(error) => spawn_error = Some(error),
+            }
+            state = self.lock();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What this thread is in the middle of. Tasks nest: inline, under a helping wait, and across pools.
+
+use super::{Executor, Ticket, crew::Seat};
+use crate::{
+    sync::{Arc, per_thread},
+    task::{Scope, Scoped},
+};
+use std::cell::Cell;
+
+pub struct Frame<'a> {
+    pub executor: &'a Executor,
+    pub role: Role<'a>,
+    /// A ticket that cannot be settled until this frame ends.
+    pub ticket: Option<&'a Arc<Ticket>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    /// A worker outside a task's `run`, which is where its hooks are called.
+    Worker(&'a Seat),
+    Task(&'a Running),
+    /// An interrupt's wake function.
+    Wake,
+    /// Any other callback. The task around it, if there is one, is still the current task.
+    Callback,
+}
+
+pub struct Running {
+    pub on_worker: bool,
+    pub code: Cell<i32>,
+    pub has_listener: Cell<bool>,
+}
+
+struct Frames;
+
+impl Scoped for Frames {
+    type Value<'a> = Frame<'a>;
+}
+
+per_thread!(static FRAMES: Scope<Frames> = Scope::new());
+
+/// Frames inherited across `fork` are passed over: their pools' threads and locks did not come along.
+fn find_frame<R>(mut visit: impl FnMut(&Frame<'_>) -> Option<R>) -> Option<R> {
+    FRAMES.with(|frames| frames.find_map(|frame| if frame.executor.is_inherited() { None } else { visit(frame) }))
+}
+
+pub fn with_current_task<R>(mut visit: impl FnMut(&Frame<'_>, &Running) -> R) -> Option<R> {
+    find_frame(|frame| match frame.role {
+        Role::Task(running) => Some(Some(visit(frame, running))),
+        Role::Worker(_) | Role::Wake => Some(None),
+        Role::Callback => None,
+    })
+    .flatten()
+}
+
+/// The first failure stands, as a throw would.
+pub fn fail_current_task(code: i32) {
+    with_current_task(|_, running| {
+        if running.code.get() == 0 {
+            running.code.set(code);
+        }
+    });
+}
+
+/// How many of the chosen tickets cannot be settled until this thread returns from where it is.
+pub fn count_on_this_thread(chosen: impl Fn(&Ticket) -> bool) -> usize {
+    let (mut count, mut previous) = (0, None);
+    find_frame(|frame| {
+        // A ticket's frames are adjacent, apart from callbacks that have none.
+        if let Some(ticket) = frame.ticket.filter(|ticket| chosen(ticket)) {
+            count += usize::from(previous.replace(Arc::as_ptr(ticket)) != Some(Arc::as_ptr(ticket)));
+        }
+        None::<()>
+    });
+    count
+}
+
+impl Executor {
+    #[inline(always)]
+    pub(super) fn within<R>(&self, role: Role<'_>, ticket: Option<&Arc<Ticket>>, code: impl FnOnce() -> R) -> R {
+        FRAMES.with(|frames| frames.enter(&Frame { executor: self, role, ticket }, code))
+    }
+
+    /// Whether this thread is inside one of this pool's tasks or callbacks.
+    pub(super) fn encloses_this_thread(&self) -> bool {
+        find_frame(|frame| frame.executor.is(self).then_some(())).is_some()
+    }
+
+    pub(super) fn with_own_seat<R>(&self, mut visit: impl FnMut(&Seat) -> R) -> Option<R> {
+        find_frame(|frame| match frame.role {
+            Role::Worker(seat) if frame.executor.is(self) => Some(visit(seat)),
+            _ => None,
+        })
+    }
+
+    pub fn worker_index(&self) -> Option<u32> {
+        self.with_own_seat(|seat| seat.index)
+    }
+}

@@ -1,0 +1,184 @@
+//! The queue: a lane of chunks for each priority, under the pool's lock, and one chunk lent to the workers.
+//!
+//! The loan is only a cache. Whatever needs a say in the next job taken (a pause, a higher priority, a blocked
+//! submitter, a lower maximum) calls [`Queue::recall`], after which workers must ask under the pool's lock.
+
+mod chunk;
+mod front;
+mod lane;
+mod spares;
+
+pub use self::front::Front;
+use self::{chunk::Chunk, lane::Lane};
+use super::{Ticket, job::Work};
+use crate::{error::Result, sync::Arc, task::Priority};
+use std::mem;
+
+/// Fewer entries than this are not worth a loan.
+const LEAST_LOAN: usize = 4;
+/// Fewer dead entries than this are not worth a compaction.
+const LEAST_COMPACTION: usize = 64;
+
+#[repr(C)]
+pub struct Queue {
+    /// Live jobs, counting any that workers have taken from the front since `catch_up`.
+    len_at_most: usize,
+    /// Entries in the front at the last `catch_up`.
+    lent: usize,
+    /// Their priority; `High` when there are none, so that no push recalls them.
+    lent_priority: Priority,
+    timing: bool,
+    dead: usize,
+    lanes: [Lane; 3],
+    front: Arc<Front>,
+}
+
+impl Queue {
+    pub fn new(front: Arc<Front>, timing: bool) -> Self {
+        let lanes = Default::default();
+        Self { len_at_most: 0, lent: 0, lent_priority: Priority::High, timing, dead: 0, lanes, front }
+    }
+
+    pub fn len(&mut self) -> usize {
+        self.catch_up(|_| ());
+        self.len_at_most
+    }
+
+    pub fn is_empty(&mut self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn may_have_jobs(&self) -> bool {
+        self.len_at_most > 0
+    }
+
+    /// Reads the workers' progress only when the queue looks full.
+    #[inline]
+    pub fn is_shorter_than(&mut self, limit: u64) -> bool {
+        (self.len_at_most as u64) < limit || (self.len() as u64) < limit
+    }
+
+    /// Makes sure that the next `push` of this priority needs no memory.
+    #[inline]
+    pub fn reserve(&mut self, priority: Priority) -> Result {
+        let lane = &mut self.lanes[priority as usize];
+        if lane.tail.room() > 0 {
+            return Ok(());
+        }
+        lane.extend(|| self.front.spares.take().map_or_else(|| Chunk::for_backlog(self.len_at_most, self.timing), Ok))
+    }
+
+    #[inline]
+    pub fn push(&mut self, work: Work) {
+        let priority = work.priority;
+        self.lanes[priority as usize].tail.push(work);
+        self.len_at_most += 1;
+        if priority > self.lent_priority {
+            self.recall();
+        }
+    }
+
+    /// Claims the next job. With `lend`, workers may take those behind it without the pool's lock.
+    pub fn pop(&mut self, lend: bool) -> Option<Work> {
+        while self.lent > 0 {
+            if let Some(work) = self.front.pop() {
+                return Some(work);
+            }
+            self.catch_up(|_| ());
+        }
+        if self.len_at_most == 0 {
+            return None;
+        }
+        for priority in Priority::ASCENDING.into_iter().rev() {
+            while let Some(chunk) = self.lanes[priority as usize].first(&self.front.spares) {
+                let mut swept = 0;
+                let work = chunk.pop(priority, &mut swept);
+                self.dead -= swept;
+                if work.is_some() {
+                    self.len_at_most -= 1;
+                    if lend && chunk.len() >= LEAST_LOAN {
+                        (self.lent, self.lent_priority) = (chunk.len(), priority);
+                        let mut loan = self.front.loan.lock();
+                        (loan.chunk, loan.priority) = (mem::take(chunk), priority);
+                    }
+                    return work;
+                }
+            }
+        }
+        None
+    }
+
+    /// Takes the loan back.
+    #[cold]
+    pub fn recall(&mut self) {
+        let (mut chunk, priority) = (Chunk::default(), self.lent_priority);
+        self.catch_up(|lent| chunk = mem::take(lent.unwrap_or(&mut Chunk::default())));
+        if !chunk.is_empty() {
+            self.lanes[priority as usize].head = chunk;
+            (self.lent, self.lent_priority) = (0, Priority::High);
+        }
+    }
+
+    /// Claims a ticket wherever it stands, if it is queued. Its place is free at once; its entry goes later.
+    pub fn withdraw(&mut self, ticket: &Ticket) -> bool {
+        let claimed = self.catch_up(|_| ticket.is_queued().then(|| ticket.next_turn()).is_some());
+        if claimed {
+            let mut swept = 0;
+            self.lanes[ticket.task.priority as usize].tail.sweep_end(&mut swept);
+            self.len_at_most -= 1;
+            self.dead = self.dead + 1 - swept;
+            if self.dead > self.len_at_most.max(LEAST_COMPACTION) {
+                self.compact();
+            }
+        }
+        claimed
+    }
+
+    /// Claims the oldest job of the lowest priority, other than a timer or a job above `at_most`.
+    pub fn evict(&mut self, at_most: Priority) -> Option<Work> {
+        self.recall();
+        let mut swept = 0;
+        let mut candidates = Priority::ASCENDING.into_iter().filter(|&priority| priority <= at_most);
+        let work = candidates
+            .find_map(|priority| self.lanes[priority as usize].evict(priority, &self.front.spares, &mut swept));
+        self.dead -= swept;
+        self.len_at_most -= usize::from(work.is_some());
+        work
+    }
+
+    #[cold]
+    pub fn compact(&mut self) {
+        self.recall();
+        let mut swept = 0;
+        self.lanes.iter_mut().for_each(|lane| lane.compact(&self.front.spares, &mut swept));
+        self.dead -= swept;
+    }
+
+    pub fn tickets(&mut self) -> impl Iterator<Item = &Arc<Ticket>> {
+        self.recall();
+        let jobs = self.lanes.iter().flat_map(Lane::chunks).flat_map(Chunk::jobs);
+        jobs.filter(|job| !job.is_dead()).filter_map(|job| job.ticket())
+    }
+
+    /// Moves the large buffers that a burst left empty to the spares.
+    pub fn shed(&mut self) {
+        self.lanes.iter_mut().for_each(|lane| lane.shed(&self.front.spares));
+    }
+
+    /// Accounts for what workers have taken from the front, and runs `then` before they can take more.
+    #[inline]
+    fn catch_up<R>(&mut self, then: impl FnOnce(Option<&mut Chunk>) -> R) -> R {
+        if self.lent == 0 {
+            return then(None);
+        }
+        let mut loan = self.front.loan.lock();
+        let swept = mem::take(&mut loan.swept);
+        self.len_at_most -= self.lent - loan.chunk.len() - swept;
+        self.dead -= swept;
+        self.lent = loan.chunk.len();
+        if self.lent == 0 {
+            self.lent_priority = Priority::High;
+        }
+        then(Some(&mut loan.chunk))
+    }
+}

@@ -1,0 +1,137 @@
+//! The ways in which an accepted task ends: run by a worker, run by its submitter, or discarded.
+
+use super::{
+    Executor, Outcome, Ticket,
+    crew::Seat,
+    frame::{Role, Running},
+    job::{Job, Work},
+    state::Locked,
+};
+use crate::{
+    os::sanitizer,
+    sync::{Arc, now},
+    task::Task,
+};
+use std::{cell::Cell, process};
+
+impl Executor {
+    #[inline(always)]
+    pub(super) fn run_on_worker(&self, seat: &Seat, work: Work) {
+        match work.job {
+            Job::Plain(call) => {
+                self.run_with_hooks(seat, Task { call, priority: work.priority }, None, work.admitted_at);
+                seat.tally.completed.add(1);
+            }
+            Job::Tracked(ticket, _) => self.run_ticket(seat, &ticket, work.admitted_at),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn run_ticket(&self, seat: &Seat, ticket: &Arc<Ticket>, admitted_at: u64) {
+        if ticket.is_void() {
+            return self.discard(self.lock(), ticket.task, Some(ticket), Outcome::CANCELLED);
+        }
+        sanitizer::acquire(&**ticket);
+        let run = || self.run_with_hooks(seat, ticket.task, Some(ticket), admitted_at);
+        let code = self.within(Role::Worker(seat), Some(ticket), run);
+        if !ticket.repeats() {
+            seat.tally.completed.add(1);
+            return ticket.settle(Outcome::of_run(code));
+        }
+        seat.tally.periodic_runs.add(1);
+        sanitizer::release(&**ticket);
+        if code != 0 {
+            self.discard(self.lock(), ticket.task, Some(ticket), Outcome::of_run(code));
+        } else if !self.scheduler.rearm(self, ticket) {
+            self.discard(self.lock(), ticket.task, Some(ticket), Outcome::CANCELLED);
+        }
+    }
+
+    #[inline(always)]
+    fn run_with_hooks(&self, seat: &Seat, task: Task, ticket: Option<&Arc<Ticket>>, admitted_at: u64) -> i32 {
+        let timed = seat.timings.as_deref().map(|timings| (timings, now()));
+        let code = self.orderings.around_callback(
+            #[inline(always)]
+            || {
+                self.config.hooks.before_task.call(task);
+                let code = self.run_as_task(ticket, true, || task.call.run());
+                self.config.hooks.after_task(task, code);
+                code
+            },
+        );
+        if code != 0 {
+            seat.tally.failed.add(1);
+        }
+        if let Some((timings, started_at)) = timed {
+            timings.queue_wait.record(started_at.saturating_sub(admitted_at));
+            timings.run_time.record(now() - started_at);
+        }
+        code
+    }
+
+    /// Gives `body` a failure code and an interrupt state of its own, and returns the code.
+    #[inline(always)]
+    pub fn run_as_task(&self, ticket: Option<&Arc<Ticket>>, on_worker: bool, body: impl FnOnce()) -> i32 {
+        let running = Running { on_worker, code: Cell::new(0), has_listener: Cell::new(false) };
+        self.within(Role::Task(&running), ticket, body);
+        if self.is_inherited() {
+            if on_worker {
+                // The task forked and returned in the child. This is its only thread, and the queue is the parent's.
+                sanitizer::visible(|| process::exit(0));
+            }
+        } else if running.has_listener.get() {
+            self.listeners.clear(&running);
+        }
+        running.code.get()
+    }
+
+    pub(super) fn run_on_caller(&self, mut state: Locked<'_>, work: &Work) {
+        state.totals.caller_ran += 1;
+        drop(state);
+        let (ticket, call) = (work.job.ticket(), work.task().call);
+        let code = self.run_as_task(ticket, false, || call.run());
+        if self.is_inherited() {
+            return;
+        }
+        if code != 0 {
+            self.lock().totals.caller_failed += 1;
+        }
+        if let Some(ticket) = ticket {
+            ticket.settle(Outcome::of_run(code));
+        }
+    }
+
+    /// Drops a task that the caller has claimed.
+    pub(super) fn discard(&self, mut state: Locked<'_>, task: Task, ticket: Option<&Arc<Ticket>>, outcome: Outcome) {
+        state.totals.discarded += 1;
+        self.while_dropping(state, || {
+            ticket.inspect(|ticket| sanitizer::acquire(&***ticket));
+            self.call_back(ticket, || {
+                self.config.hooks.on_discard.call(task);
+                task.call.discard();
+            });
+            if let Some(ticket) = ticket {
+                if ticket.repeats() {
+                    self.scheduler.forget_repeating(self);
+                }
+                ticket.settle(outcome);
+            }
+        });
+    }
+
+    /// Runs `code` outside the lock, keeping the pool from being idle or terminating meanwhile.
+    pub(super) fn while_dropping(&self, mut state: Locked<'_>, code: impl FnOnce()) {
+        state.dropping += 1;
+        drop(state);
+        code();
+        if !self.is_inherited() {
+            let mut state = self.lock();
+            state.dropping -= 1;
+            self.wind_down(state);
+        }
+    }
+
+    pub(super) fn call_back(&self, ticket: Option<&Arc<Ticket>>, callback: impl FnOnce()) {
+        self.orderings.around_callback(|| self.within(Role::Callback, ticket, callback));
+    }
+}

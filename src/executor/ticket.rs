@@ -1,0 +1,197 @@
+//! The seam for tasks that someone keeps track of. The pool sees a ticket and two traits, and nothing of the futures,
+//! groups and timers behind them.
+
+use super::{Executor, RunState};
+use crate::{
+    abi::*,
+    error::{Error, Result},
+    os::sanitizer,
+    sync::{Acquire, Arc, AtomicBool, AtomicI32, AtomicU32, AtomicU64, AtomicUsize, Event, Relaxed, Release},
+    task::Task,
+};
+
+pub struct Ticket {
+    pub task: Task,
+    pub owner: Owner,
+    /// Notified when the ticket is settled, or when a helper should look at it again.
+    pub changed: Event,
+    /// Odd while the ticket is in the queue. Relaxed: it changes only under the lock that covers its entry.
+    turn: AtomicU32,
+    /// Relaxed: guarded as `turn` is.
+    pub(super) admitted_at: AtomicU64,
+    interrupted: AtomicBool,
+    status: AtomicI32,
+    code: AtomicI32,
+}
+
+pub enum Owner {
+    /// Nobody but the holders of the ticket.
+    Pool(Executor),
+    Watcher(Arc<dyn Watcher>),
+    Scheduler(Executor, Booking),
+}
+
+/// Follows a set of tickets from admission to their end.
+pub trait Watcher: Send + Sync {
+    fn executor(&self) -> &Executor;
+    /// Once true, its tickets count as interrupted and are discarded instead of started.
+    fn is_cancelled(&self) -> bool;
+    /// The last word on whether the pool accepts the ticket. Called under the pool's lock.
+    fn admit(&self, ticket: &Arc<Ticket>) -> Result;
+    /// A ticket that a helper was refused may now be run. Called under the pool's lock.
+    fn wake_helpers(&self);
+    /// The ticket's functions and hooks have returned. Must call [`Ticket::record`].
+    fn settle(&self, ticket: &Ticket, outcome: Outcome);
+}
+
+/// Keeps tickets until they are due. It may call the pool with its own lock held; the pool never does the reverse.
+pub trait Scheduler: Send + Sync {
+    fn schedule(&self, executor: &Executor, ticket: Arc<Ticket>) -> Result;
+    /// The body of the thread that [`Executor::start_scheduler_thread`] starts.
+    fn serve(&self, executor: &Executor);
+    /// Gives the ticket up, if it is still waiting here.
+    fn withdraw(&self, ticket: &Ticket) -> bool;
+    /// Takes a repeating ticket back after a run, unless it has been interrupted or the pool is shut down.
+    fn rearm(&self, executor: &Executor, ticket: &Arc<Ticket>) -> bool;
+    /// A repeating ticket has ended for good.
+    fn forget_repeating(&self, executor: &Executor);
+    /// The pool's run state or keep-alive has changed.
+    fn review(&self, executor: &Executor);
+    /// The pool is being freed: queue what is due and discard the rest.
+    fn close(&self, executor: &Executor);
+}
+
+/// The scheduler's notes on a ticket. Relaxed: its lock guards them.
+pub struct Booking {
+    pub repeat: Repeat,
+    pub due: AtomicU64,
+    pub position: AtomicUsize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repeat {
+    Never,
+    AtRate(u64),
+    AfterGap(u64),
+}
+
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    pub result: Result,
+    pub code: i32,
+}
+
+impl Outcome {
+    pub const CANCELLED: Self = Self { result: Err(Error::Cancelled), code: 0 };
+
+    pub fn of_run(code: i32) -> Self {
+        Self { result: if code == 0 { Ok(()) } else { Err(Error::Failed) }, code }
+    }
+
+    pub fn status(self) -> tp_status_t {
+        self.result.map_or_else(|error| error as tp_status_t, |()| TP_OK)
+    }
+}
+
+const UNSETTLED: tp_status_t = -1;
+
+impl Ticket {
+    #[inline]
+    pub fn new(task: Task, owner: Owner) -> Result<Arc<Self>> {
+        Ok(Arc::try_new(Self {
+            task,
+            owner,
+            changed: Event::default(),
+            turn: AtomicU32::new(0),
+            admitted_at: AtomicU64::new(0),
+            interrupted: AtomicBool::new(false),
+            status: AtomicI32::new(UNSETTLED),
+            code: AtomicI32::new(0),
+        })?)
+    }
+
+    pub fn executor(&self) -> &Executor {
+        match &self.owner {
+            Owner::Pool(executor) | Owner::Scheduler(executor, _) => executor,
+            Owner::Watcher(watcher) => watcher.executor(),
+        }
+    }
+
+    pub fn watcher(&self) -> Option<&dyn Watcher> {
+        if let Owner::Watcher(watcher) = &self.owner { Some(&**watcher) } else { None }
+    }
+
+    pub fn booking(&self) -> Option<&Booking> {
+        if let Owner::Scheduler(_, booking) = &self.owner { Some(booking) } else { None }
+    }
+
+    pub fn repeats(&self) -> bool {
+        self.booking().is_some_and(|booking| booking.repeat != Repeat::Never)
+    }
+
+    /// Exact under the queue's locks; elsewhere a hint, which for a ticket that does not repeat is never false too soon.
+    pub fn is_queued(&self) -> bool {
+        self.turn() % 2 == 1
+    }
+
+    pub(super) fn turn(&self) -> u32 {
+        self.turn.load(Relaxed)
+    }
+
+    /// Marks the ticket as entering the queue, or as claimed from it.
+    pub(super) fn next_turn(&self) -> u32 {
+        let turn = self.turn().wrapping_add(1);
+        self.turn.store(turn, Relaxed);
+        turn
+    }
+
+    /// Whether it must be discarded instead of started.
+    pub(super) fn is_void(&self) -> bool {
+        match &self.owner {
+            Owner::Pool(_) => false,
+            Owner::Watcher(watcher) => watcher.is_cancelled(),
+            Owner::Scheduler(executor, _) => self.repeats() && executor.has_reached(RunState::Shutdown),
+        }
+    }
+
+    pub fn interrupt(&self) {
+        // Release pairs with the Acquire in `is_interrupted`.
+        self.interrupted.store(true, Release);
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Acquire) || self.watcher().is_some_and(Watcher::is_cancelled)
+    }
+
+    pub(super) fn wake_helpers(&self) {
+        self.changed.notify();
+        if let Some(watcher) = self.watcher() {
+            watcher.wake_helpers();
+        }
+    }
+
+    pub(super) fn settle(&self, outcome: Outcome) {
+        match self.watcher() {
+            Some(watcher) => watcher.settle(self, outcome),
+            None => self.record(outcome),
+        }
+        self.changed.notify();
+    }
+
+    pub fn record(&self, outcome: Outcome) {
+        sanitizer::release(self);
+        self.code.store(outcome.code, Relaxed);
+        // Release pairs with the Acquire in `outcome`, and publishes the code and all that the task wrote.
+        self.status.store(outcome.status(), Release);
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        let outcome = match self.status.load(Acquire) {
+            UNSETTLED => return None,
+            TP_CANCELLED => Outcome::CANCELLED,
+            _ => Outcome::of_run(self.code.load(Relaxed)),
+        };
+        sanitizer::acquire(self);
+        Some(outcome)
+    }
+}

@@ -1,0 +1,101 @@
+//! What the layers above can do with a ticket. Workers, helpers and cancellers all claim a queued ticket under the lock
+//! that covers its entry, so exactly one of them gets it.
+
+use super::{Executor, Outcome, RunState, Ticket, job::Work};
+use crate::{
+    error::{Error, Result},
+    sync::{Arc, Relaxed},
+};
+
+#[derive(PartialEq)]
+pub enum Help {
+    Ran,
+    /// Someone else has claimed it, or it is not due.
+    NotQueued,
+    /// No task may start now. The ticket's helpers are woken when that changes.
+    Refused,
+}
+
+impl Executor {
+    /// Runs a queued ticket on this thread, which must be one of the pool's workers.
+    pub fn help(&self, ticket: &Arc<Ticket>) -> Help {
+        let mut state = self.lock();
+        if !state.may_start_tasks() {
+            state.helper_refused = true;
+            return Help::Refused;
+        }
+        if !state.queue.withdraw(ticket) {
+            return Help::NotQueued;
+        }
+        state.admit_blocked();
+        drop(state);
+        self.with_own_seat(|seat| self.run_ticket(seat, ticket, ticket.admitted_at.load(Relaxed)));
+        Help::Ran
+    }
+
+    /// Tells whether the ticket was queued, and so has been discarded.
+    pub fn discard_if_queued(&self, ticket: &Arc<Ticket>) -> bool {
+        let mut state = self.lock();
+        let was_queued = state.queue.withdraw(ticket);
+        if was_queued {
+            state.admit_blocked();
+            self.discard(state, ticket.task, Some(ticket), Outcome::CANCELLED);
+        }
+        was_queued
+    }
+
+    /// A watcher has been cancelled: turns its blocked submitters away and wakes its running tasks.
+    pub fn spread_cancellation(&self) {
+        self.lock().release_void_blocked();
+        self.deliver_interrupts();
+    }
+
+    /// Accepts a ticket that the scheduler will hold.
+    pub fn defer(&self) -> Result {
+        self.orderings.before_callbacks();
+        let mut state = self.lock();
+        state.refuse_if_shut_down()?;
+        state.accepted += 1;
+        state.deferred += 1;
+        Ok(())
+    }
+
+    /// Lets the scheduler hold a repeating ticket again, unless the pool is shut down.
+    pub fn defer_again(&self) -> bool {
+        let mut state = self.lock();
+        let is_running = state.run_state == RunState::Running;
+        state.deferred += u64::from(is_running);
+        is_running
+    }
+
+    /// Queues a deferred ticket whatever the capacity. [`Self::staff_for_queue`] must follow.
+    pub fn enqueue_deferred(&self, ticket: &Arc<Ticket>) -> Result {
+        let mut state = self.lock();
+        if state.run_state >= RunState::Stop {
+            return Err(Error::ShutDown);
+        }
+        state.enqueue(Work::tracked(ticket.clone()), |state, work| {
+            state.deferred -= 1;
+            state.stamp(work);
+            Ok(())
+        })?;
+        if state.crew.workers == 0 {
+            state.announce();
+        }
+        drop(state);
+        ticket.wake_helpers();
+        Ok(())
+    }
+
+    /// Fails if queued tasks are left with no thread.
+    pub fn staff_for_queue(&self) -> Result {
+        self.staff(self.lock())
+    }
+
+    /// Discards a ticket that the scheduler has given up.
+    pub fn discard_deferred(&self, ticket: &Arc<Ticket>) {
+        let mut state = self.lock();
+        state.deferred -= 1;
+        self.discard(state, ticket.task, Some(ticket), Outcome::CANCELLED);
+    }
+}

@@ -1,0 +1,158 @@
+//! A worker's life: run jobs, look for more, rest, and in the end retire.
+
+use super::{
+    Executor, RunState,
+    crew::Seat,
+    frame::Role,
+    linger::Linger,
+    mailbox::Letter,
+    state::{Locked, State},
+};
+use crate::{
+    os::{name_this_thread, sanitizer},
+    sync::{Deadline, Key, Patience, now, poll, stall},
+};
+
+struct Worker<'a> {
+    executor: &'a Executor,
+    seat: &'a Seat,
+    linger: Linger,
+    patience: Patience,
+}
+
+/// Returns once the thread has stopped counting as a worker and its last hook has run.
+pub fn serve(executor: &Executor, seat: &Seat, first: Letter) {
+    let (hooks, orderings) = (&executor.config.hooks, &executor.orderings);
+    name_this_thread(executor.config.name(), seat.index + 1);
+    executor.within(Role::Worker(seat), None, || {
+        sanitizer::acquire(seat);
+        orderings.around_callback(|| hooks.on_thread_start(seat.index));
+        Worker { executor, seat, linger: Linger::default(), patience: Patience::FRESH }.follow(first);
+        orderings.around_callback(|| hooks.on_thread_stop(seat.index));
+        sanitizer::release(seat);
+    });
+}
+
+impl Worker<'_> {
+    /// Each step ends in a letter that says what comes next, from another thread or from this one.
+    fn follow(&mut self, mut letter: Letter) {
+        let (executor, seat) = (self.executor, self.seat);
+        loop {
+            letter = match letter {
+                Letter::Run(first) => {
+                    let mut next = Some(first);
+                    while let Some(work) = next {
+                        executor.run_on_worker(seat, work);
+                        next = executor.front.pop();
+                    }
+                    self.look(false)
+                }
+                Letter::Search => self.look(true),
+                Letter::Begin => self.look(false),
+                Letter::Rest => self.sleep(),
+                Letter::Leave | Letter::Verdict(_) => return,
+            }
+        }
+    }
+
+    /// One visit to the pool's lock.
+    #[inline(never)]
+    fn look(&mut self, searching: bool) -> Letter {
+        let executor = self.executor;
+        let uncontended = executor.state.try_lock();
+        let contended = uncontended.is_none();
+        let mut state = uncontended.map_or_else(|| executor.lock(), |guard| Locked::new(guard, &executor.changed));
+        state.idle.searching -= u32::from(searching);
+
+        if state.run_state >= RunState::Stop || state.crew.workers > state.limits.sizes.max {
+            return state.retire();
+        }
+        if state.may_start_tasks() {
+            if let Some(ns) = self.linger.advise(&mut state, contended, executor.config.spin_ns) {
+                state.idle.searching += 1;
+                state.announce_if_idle();
+                drop(state);
+                stall(ns);
+                return Letter::Search;
+            }
+            let lend = state.blocked.is_empty();
+            if let Some(work) = state.queue.pop(lend) {
+                state.admit_blocked();
+                state.rouse_if_work_waits();
+                return Letter::Run(work);
+            }
+            if let Some(errand) = state.open_errand().cloned() {
+                state.rouse();
+                drop(state);
+                errand.take_part(executor, true);
+                return Letter::Begin;
+            }
+        }
+        if state.run_state == RunState::Shutdown {
+            return state.retire();
+        }
+
+        let polls = executor.config.spin_ns > 0 && !state.idle.has_poller() && self.patience.will_poll();
+        let key = self.seat.mailbox.event.key();
+        state.idle.enter(self.seat.index, polls);
+        state.admit_blocked();
+        state.announce_if_idle();
+        drop(state);
+        if polls { self.poll(key) } else { Letter::Rest }
+    }
+
+    fn poll(&mut self, key: Key) -> Letter {
+        let mailbox = &self.seat.mailbox;
+        let found = poll(self.executor.config.spin_ns, 1, || mailbox.event.key() != key);
+        self.patience.record(found);
+        mailbox.take().unwrap_or(Letter::Rest)
+    }
+
+    /// Sleeps, listed as idle, until a letter comes or the keep-alive runs out.
+    #[inline(never)]
+    fn sleep(&mut self) -> Letter {
+        let Self { executor, seat, .. } = *self;
+        let mut expendable_since = None;
+        loop {
+            let key = seat.mailbox.event.key();
+            let mut state = executor.lock();
+            if let Some(letter) = seat.mailbox.take() {
+                return letter;
+            }
+            state.idle.stop_polling(seat.index);
+            expendable_since = state.can_spare_a_worker().then(|| expendable_since.unwrap_or_else(now));
+            let deadline = expendable_since.map_or(Deadline::NEVER, |at| Deadline(at).plus(state.limits.keep_alive_ns));
+            state.queue.shed();
+            let all_idle = state.idle.len() == state.crew.workers;
+            let farewell = deadline.has_passed().then(|| {
+                state.idle.remove_sleeper(seat.index);
+                state.retire()
+            });
+            drop(state);
+            if all_idle {
+                executor.front.spares.shed();
+            }
+            if let Some(letter) = farewell.or_else(|| {
+                seat.mailbox.event.sleep(key, deadline).ok()?;
+                seat.mailbox.take()
+            }) {
+                return letter;
+            }
+        }
+    }
+}
+
+impl State {
+    /// Submits decide under the same lock whether a worker exists, so the last one never leaves a task behind.
+    fn can_spare_a_worker(&mut self) -> bool {
+        let above_minimum = self.limits.core_timeout || self.crew.workers > self.limits.sizes.core;
+        above_minimum && (self.crew.workers > 1 || !self.has_waiting_tasks())
+    }
+
+    fn retire(&mut self) -> Letter {
+        self.crew.workers -= 1;
+        self.rouse_if_work_waits();
+        self.announce_if_idle();
+        Letter::Leave
+    }
+}

@@ -1,0 +1,72 @@
+//! Submitting plain tasks.
+
+use super::boundary::*;
+use crate::{
+    abi::*,
+    executor::{Executor, WhenFull},
+    task::Task,
+};
+use std::{ffi::c_void, slice};
+
+/// Submits `run(arg)`, as `tp_execute_task` does, at normal priority and with no `discard`.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tp_execute(pool: *mut tp_executor_t, run: tp_task_fn, arg: *mut c_void) -> tp_status_t {
+    let task = tp_task_t { run, arg, discard: None, priority: TP_PRIORITY_NORMAL, flags: 0 };
+    // SAFETY: the caller vouches for the handle and the function.
+    status_of(|| unsafe { executor_of(pool)?.execute(Task::from_c(task)?, WhenFull::ApplyPolicy) })
+}
+
+/// Submits a task. With fewer threads than the core size, a new thread takes it; else, with room, it is queued; else,
+/// with fewer threads than the maximum, a new thread takes it; else `on_reject` and the policy decide. Only
+/// `TP_POLICY_BLOCK` blocks, though other policies run callbacks or the task itself on this thread.
+///
+/// Returns `TP_OK`, and the pool owns the task; or `TP_REJECTED`, `TP_SHUT_DOWN`, `TP_NO_THREAD`, `TP_NO_MEMORY` or
+/// `TP_INVALID_ARGUMENT`, and `arg` is still the caller's.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tp_execute_task(pool: *mut tp_executor_t, task: *const tp_task_t) -> tp_status_t {
+    // SAFETY: the caller vouches for both pointers.
+    status_of(|| unsafe { executor_of(pool)?.execute(task_at(task)?, WhenFull::ApplyPolicy) })
+}
+
+/// As `tp_execute_task`, but ignores the policy and `on_reject`: it blocks for room, first come first served, and returns
+/// `TP_TIMED_OUT` if none comes in time. A timeout of 0 is one try.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tp_execute_timeout(
+    pool: *mut tp_executor_t,
+    task: *const tp_task_t,
+    timeout_ns: u64,
+) -> tp_status_t {
+    // SAFETY: the caller vouches for both pointers.
+    status_of(|| unsafe { executor_of(pool)?.execute(task_at(task)?, WhenFull::WaitUpTo(timeout_ns)) })
+}
+
+/// A cheaper loop of `tp_execute_task` that stops at the first refusal and returns its status. The pool owns the first
+/// `*accepted` tasks. `accepted` may be NULL, and so may `tasks` if `count` is 0.
+#[must_use]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tp_execute_batch(
+    pool: *mut tp_executor_t,
+    tasks: *const tp_task_t,
+    count: usize,
+    accepted: *mut usize,
+) -> tp_status_t {
+    let mut so_far = 0;
+    let submit_all = |executor: &Executor| {
+        if count == 0 {
+            return Ok(());
+        }
+        require(tasks, "tasks")?;
+        // SAFETY: the caller vouches for `count` tasks and their functions.
+        let tasks = unsafe { slice::from_raw_parts(tasks, count).iter().map(|&task| Task::from_c(task)) };
+        executor.execute_batch(tasks, &mut so_far)
+    };
+    // SAFETY: the caller vouches for the handle and the output.
+    unsafe {
+        let status = with_executor(pool, submit_all);
+        put(accepted, so_far);
+        status
+    }
+}

@@ -1,0 +1,47 @@
+//! Futures. A future is a reference to its task's ticket.
+
+use crate::{
+    error::{Error, Result},
+    executor::{Help, Ticket, count_on_this_thread},
+    sync::{Arc, Deadline},
+};
+use std::ptr;
+
+pub fn wait(ticket: &Arc<Ticket>, timeout_ns: u64) -> Result {
+    if let Some(outcome) = ticket.outcome() {
+        return outcome.result;
+    }
+    let (executor, deadline) = (ticket.executor(), Deadline::after(timeout_ns));
+    let helps = deadline == Deadline::NEVER && executor.worker_index().is_some();
+    loop {
+        let key = ticket.changed.key();
+        if let Some(outcome) = ticket.outcome() {
+            return outcome.result;
+        }
+        if helps && executor.help(ticket) == Help::Ran {
+            continue;
+        }
+        if count_on_this_thread(|other| ptr::eq(other, &**ticket)) > 0 {
+            return Err(Error::WouldDeadlock);
+        }
+        ticket.changed.wait(key, deadline, executor.spin_ns())?;
+    }
+}
+
+pub fn code(ticket: &Ticket) -> i32 {
+    ticket.outcome().map_or(0, |outcome| outcome.code)
+}
+
+/// Follows the ticket in the direction that it travels, so that it cannot slip past. A repeating one that is running
+/// sees the interrupt before it goes round again.
+pub fn cancel(ticket: &Arc<Ticket>) -> Result {
+    let executor = ticket.executor();
+    ticket.interrupt();
+    if ticket.booking().is_some() && executor.scheduler().withdraw(ticket) {
+        executor.discard_deferred(ticket);
+    } else if !executor.discard_if_queued(ticket) {
+        executor.deliver_interrupts();
+        return Err(Error::TooLate);
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! Lets a program built with ThreadSanitizer use this uninstrumented library.
+//!
+//! The sanitizer cannot see the library's locks, yet it does see its calls to `malloc` and `memcpy`. So the library
+//! hides all its own accesses and announces exactly the orderings that it promises. Announcing its locks instead would
+//! order unrelated tasks, and mask real races between them.
+
+use std::{
+    ffi::{c_char, c_int, c_void},
+    ptr,
+};
+
+#[repr(C)]
+struct Runtime {
+    acquire: Option<extern "C" fn(*const c_void)>,
+    release: Option<extern "C" fn(*const c_void)>,
+    hide: Option<extern "C" fn(*const c_char, c_int)>,
+    show: Option<extern "C" fn(*const c_char, c_int)>,
+}
+
+// Weak references, which stable Rust cannot spell: each is null unless the program has the sanitizer's runtime.
+std::arch::global_asm!(
+    ".weak __tsan_acquire, __tsan_release, AnnotateIgnoreWritesBegin, AnnotateIgnoreWritesEnd",
+    ".pushsection .data.rel.ro.tp_sanitizer_runtime, \"aw\"",
+    ".balign 8",
+    ".globl tp_sanitizer_runtime",
+    ".hidden tp_sanitizer_runtime",
+    "tp_sanitizer_runtime:",
+    ".dc.a __tsan_acquire, __tsan_release, AnnotateIgnoreWritesBegin, AnnotateIgnoreWritesEnd",
+    ".popsection",
+);
+
+// SAFETY: the table above has this layout and never changes. Its functions use their arguments only as labels.
+unsafe extern "C" {
+    safe static tp_sanitizer_runtime: Runtime;
+}
+
+/// Announces that what this thread has done comes before any later [`acquire`] of the same place.
+#[inline]
+pub fn release<T>(place: &T) {
+    if let Some(release) = tp_sanitizer_runtime.release {
+        release(ptr::from_ref(place).cast());
+    }
+}
+
+#[inline]
+pub fn acquire<T>(place: &T) {
+    if let Some(acquire) = tp_sanitizer_runtime.acquire {
+        acquire(ptr::from_ref(place).cast());
+    }
+}
+
+/// Wraps every way into the library.
+#[inline(always)]
+pub fn hidden<R>(library_code: impl FnOnce() -> R) -> R {
+    between(tp_sanitizer_runtime.hide, library_code, &tp_sanitizer_runtime.show)
+}
+
+/// Wraps every call out to the user's code.
+#[inline(always)]
+pub fn visible<R>(user_code: impl FnOnce() -> R) -> R {
+    between(tp_sanitizer_runtime.show, user_code, &tp_sanitizer_runtime.hide)
+}
+
+type Switch = Option<extern "C" fn(*const c_char, c_int)>;
+
+#[inline(always)]
+fn between<R>(before: Switch, code: impl FnOnce() -> R, after: &Switch) -> R {
+    if let Some(switch) = before {
+        switch(c"".as_ptr(), 0);
+    }
+    let result = code();
+    if let Some(switch) = after {
+        switch(c"".as_ptr(), 0);
+    }
+    result
+}

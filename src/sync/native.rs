@@ -1,0 +1,82 @@
+//! The real primitives.
+
+pub use crate::os::{Futex, Joinable, ThreadTemplate, now};
+pub use parking_lot::Mutex;
+use spin::mutex::SpinMutex;
+pub use spin::mutex::SpinMutexGuard as Guard;
+pub use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicU64, AtomicUsize};
+use std::{hint, thread, time::Duration};
+
+/// A thread-local with no destructor and no first-use check.
+macro_rules! per_thread {
+    (static $name:ident: $type:ty = $value:expr) => {
+        std::thread_local! { static $name: $type = const { $value } }
+    };
+}
+pub(crate) use per_thread;
+
+/// A lock for sections of a few nanoseconds. It costs one atomic instruction where a [`Mutex`] costs two, because
+/// nobody is queued to be woken: a thread that finds it held comes back later, which also lets the holder keep the
+/// cache line for a run of operations.
+#[derive(Default)]
+pub struct Lock<T>(SpinMutex<T>);
+
+impl<T> Lock<T> {
+    pub fn new(value: T) -> Self {
+        Self(SpinMutex::new(value))
+    }
+
+    #[inline]
+    pub fn lock(&self) -> Guard<'_, T> {
+        self.try_lock().unwrap_or_else(|| self.lock_contended())
+    }
+
+    #[inline]
+    pub fn try_lock(&self) -> Option<Guard<'_, T>> {
+        self.0.try_lock()
+    }
+
+    #[cold]
+    fn lock_contended(&self) -> Guard<'_, T> {
+        let mut attempt = 0u32;
+        loop {
+            match attempt {
+                0..10 => (0..2 << attempt.min(5)).for_each(|_| hint::spin_loop()),
+                // The holder has probably been preempted.
+                10..30 => thread::yield_now(),
+                // Yielding does not let a holder of lower priority run.
+                _ => thread::sleep(Duration::from_micros(u64::from(attempt.min(1000)))),
+            }
+            if let Some(guard) = self.try_lock() {
+                return guard;
+            }
+            attempt = attempt.saturating_add(1);
+        }
+    }
+}
+
+/// Busy-waits without touching shared memory.
+pub fn stall(ns: u64) {
+    let until = now() + ns;
+    while now() < until {
+        hint::spin_loop();
+    }
+}
+
+/// Polls `done` for about `budget_ns`: at first every `stride` spins, then giving way to any thread that wants this CPU.
+pub fn poll(budget_ns: u64, stride: u32, mut done: impl FnMut() -> bool) -> bool {
+    for _ in 0..64u32.div_ceil(stride) {
+        (0..stride).for_each(|_| hint::spin_loop());
+        if done() {
+            return true;
+        }
+    }
+    let until = now().saturating_add(budget_ns);
+    while now() < until {
+        thread::yield_now();
+        if done() {
+            return true;
+        }
+    }
+    false
+}

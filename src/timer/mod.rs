@@ -1,0 +1,216 @@
+//! Timers. A thread of their own, started on demand, moves each one into the pool's queue when it is due.
+
+mod heap;
+
+use self::heap::{Heap, booking};
+use crate::{
+    error::Result,
+    executor::{Booking, Executor, Owner, RETRY_NS, Repeat, RunState, Scheduler, Ticket},
+    sync::{Arc, AtomicU64, AtomicUsize, Deadline, Event, Mutex, Relaxed, now},
+    task::Task,
+};
+use unsize::{CoerceUnsize, Coercion};
+
+/// The timer thread releases the lock after this many timers, so that a crowd of them holds up no other call.
+const RELEASE_SLICE: usize = 256;
+
+#[derive(Default)]
+pub struct Timers {
+    pending: Mutex<Pending>,
+    changed: Event,
+}
+
+#[derive(Default)]
+struct Pending {
+    /// Two heaps, because shutdown drops only the repeating timers.
+    once: Heap,
+    repeating: Heap,
+    /// Repeating timers, queued and running ones included. Each keeps its place reserved, so rearming cannot fail.
+    live_repeating: usize,
+    scheduled: u64,
+    /// When the timer thread next looks, if there is one.
+    thread_wakes_at: Option<Deadline>,
+    last_emptied_at: u64,
+}
+
+pub fn ticket(executor: &Executor, task: Task, delay_ns: u64, repeat: Repeat) -> Result<Arc<Ticket>> {
+    let due = AtomicU64::new(now().saturating_add(delay_ns));
+    Ticket::new(task, Owner::Scheduler(executor.clone(), Booking { repeat, due, position: AtomicUsize::new(0) }))
+}
+
+impl Pending {
+    fn heap_for(&mut self, ticket: &Ticket) -> &mut Heap {
+        if ticket.repeats() { &mut self.repeating } else { &mut self.once }
+    }
+
+    fn earliest(&self) -> Option<(Deadline, &Arc<Ticket>)> {
+        let first = self.once.first().into_iter().chain(self.repeating.first()).min_by_key(|(rank, _)| *rank);
+        first.map(|((due, _), ticket)| (Deadline(*due), ticket))
+    }
+
+    fn remove(&mut self, ticket: &Ticket) -> bool {
+        let was_here = self.heap_for(ticket).remove(ticket).is_some();
+        self.once.shrink(self.once.len());
+        if was_here && self.earliest().is_none() {
+            self.last_emptied_at = now();
+        }
+        was_here
+    }
+
+    /// Queues up to `most` due timers, and tells how many. The lock is held throughout, so a cancel finds each of them
+    /// either here or in the queue.
+    fn release_due(&mut self, executor: &Executor, most: usize) -> Result<usize> {
+        let (moment, mut released) = (Deadline(now()), 0);
+        while let Some((_, ticket)) = self.earliest().filter(|(due, _)| *due <= moment && released < most) {
+            let ticket = ticket.clone();
+            executor.enqueue_deferred(&ticket)?;
+            self.remove(&ticket);
+            released += 1;
+        }
+        Ok(released)
+    }
+
+    /// When the thread may leave, if there are no timers. It stays for repeating ones, so that rearming cannot fail.
+    fn thread_leaves_at(&self, executor: &Executor) -> Deadline {
+        match self.live_repeating {
+            _ if executor.has_reached(RunState::Shutdown) => Deadline::PAST,
+            0 => Deadline(self.last_emptied_at).plus(executor.keep_alive_ns()),
+            _ => Deadline::NEVER,
+        }
+    }
+}
+
+impl Timers {
+    pub fn new_scheduler() -> Result<Arc<dyn Scheduler>> {
+        Ok(Arc::try_new(Self::default())?.unsize(Coercion!(to dyn Scheduler)))
+    }
+
+    fn insert(&self, pending: &mut Pending, ticket: Arc<Ticket>) {
+        let due = booking(&ticket).due.load(Relaxed);
+        pending.scheduled += 1;
+        let rank = (due, pending.scheduled);
+        pending.heap_for(&ticket).push(rank, ticket);
+        self.wake_thread_by(pending, Deadline(due));
+    }
+
+    /// Under the lock: once that is released a timer may fire, and its task free the pool.
+    fn wake_thread_by(&self, pending: &mut Pending, deadline: Deadline) {
+        if let Some(wakes_at) = pending.thread_wakes_at.as_mut().filter(|wakes_at| deadline < **wakes_at) {
+            *wakes_at = Deadline::PAST;
+            self.changed.notify();
+        }
+    }
+
+    /// The thread may be asleep until a timer that no longer exists.
+    fn wake_thread_to_leave(&self, pending: &mut Pending, executor: &Executor) {
+        if pending.earliest().is_none() {
+            let leaves_at = pending.thread_leaves_at(executor);
+            self.wake_thread_by(pending, leaves_at);
+        }
+    }
+
+    fn discard_pending(&self, executor: &Executor, one_shots_too: bool) {
+        let take_next = || {
+            let mut pending = self.pending.lock();
+            let next = pending.repeating.pop().or_else(|| one_shots_too.then(|| pending.once.pop())?);
+            self.wake_thread_to_leave(&mut pending, executor);
+            next
+        };
+        while let Some(ticket) = take_next() {
+            executor.discard_deferred(&ticket);
+        }
+    }
+}
+
+impl Scheduler for Timers {
+    fn schedule(&self, executor: &Executor, ticket: Arc<Ticket>) -> Result {
+        let mut pending = self.pending.lock();
+        let total = 1 + if ticket.repeats() { pending.live_repeating } else { pending.once.len() };
+        pending.heap_for(&ticket).reserve(total)?;
+        if pending.thread_wakes_at.is_none() {
+            if let Err(error) = executor.start_scheduler_thread() {
+                drop(pending);
+                executor.finish_if_done();
+                return Err(error);
+            }
+            pending.thread_wakes_at = Some(Deadline::PAST);
+        }
+        executor.defer()?;
+        pending.live_repeating += usize::from(ticket.repeats());
+        self.insert(&mut pending, ticket);
+        Ok(())
+    }
+
+    fn serve(&self, executor: &Executor) {
+        let mut is_stranded = false;
+        loop {
+            let released = self.pending.lock().release_due(executor, RELEASE_SLICE);
+            if released != Ok(0) || is_stranded {
+                is_stranded = executor.staff_for_queue().is_err();
+            }
+
+            let mut pending = self.pending.lock();
+            let next_due = pending.earliest().map(|(due, _)| due);
+            let wakes_at = match next_due {
+                _ if is_stranded || released.is_err() => Deadline::after(RETRY_NS),
+                Some(due) => due,
+                None => {
+                    let leaves_at = pending.thread_leaves_at(executor);
+                    if leaves_at.has_passed() {
+                        pending.thread_wakes_at = None;
+                        return;
+                    }
+                    leaves_at
+                }
+            };
+            pending.thread_wakes_at = Some(wakes_at);
+            let key = self.changed.key();
+            drop(pending);
+            let _woken_or_due = self.changed.sleep(key, wakes_at);
+        }
+    }
+
+    fn withdraw(&self, ticket: &Ticket) -> bool {
+        let mut pending = self.pending.lock();
+        let was_here = pending.remove(ticket);
+        self.wake_thread_to_leave(&mut pending, ticket.executor());
+        was_here
+    }
+
+    fn rearm(&self, executor: &Executor, ticket: &Arc<Ticket>) -> bool {
+        let Booking { repeat, due, .. } = booking(ticket);
+        let mut pending = self.pending.lock();
+        let next_due = match *repeat {
+            Repeat::AtRate(period_ns) => due.load(Relaxed).saturating_add(period_ns),
+            Repeat::AfterGap(gap_ns) => now().saturating_add(gap_ns),
+            Repeat::Never => return false,
+        };
+        if ticket.is_interrupted() || !executor.defer_again() {
+            return false;
+        }
+        due.store(next_due, Relaxed);
+        self.insert(&mut pending, ticket.clone());
+        true
+    }
+
+    fn forget_repeating(&self, executor: &Executor) {
+        let pending = &mut *self.pending.lock();
+        pending.live_repeating -= 1;
+        pending.repeating.shrink(pending.live_repeating);
+        pending.last_emptied_at = now();
+        self.wake_thread_to_leave(pending, executor);
+    }
+
+    fn review(&self, executor: &Executor) {
+        if executor.has_reached(RunState::Shutdown) {
+            self.discard_pending(executor, executor.has_reached(RunState::Stop));
+        } else {
+            self.wake_thread_to_leave(&mut self.pending.lock(), executor);
+        }
+    }
+
+    fn close(&self, executor: &Executor) {
+        let _the_rest_are_discarded = self.pending.lock().release_due(executor, usize::MAX);
+        self.discard_pending(executor, true);
+    }
+}
