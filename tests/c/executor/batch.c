@@ -95,6 +95,7 @@ static void an_empty_batch_and_a_late_one_accept_nothing(void) {
   tp_executor_t *pool = new_pool(1, 1, TP_UNBOUNDED);
   size_t of_empty = 9, of_late = 9;
   CHECK_OK(tp_execute_batch(pool, FOUR_NOTES, 0, &of_empty));
+  CHECK_OK(tp_execute_batch(pool, NULL, 0, NULL));
   CHECK_OK(tp_shutdown(pool));
   CHECK_STATUS(tp_execute_batch(pool, FOUR_NOTES, 4, &of_late), TP_SHUT_DOWN);
   CHECK_EQ(of_empty + of_late, 0);

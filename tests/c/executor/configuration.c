@@ -84,9 +84,8 @@ static void a_longer_config_must_have_a_zero_tail(void) {
   CHECK_STATUS(tp_executor_new(&longer.known, &pool), TP_INVALID_ARGUMENT);
 }
 
-static void a_pool_works_with_any_spin_and_a_long_name(void) {
+static void a_pool_works_with_any_spin(void) {
   tp_config_t config = sized_config(2, 2, TP_UNBOUNDED);
-  config.name = "a name that is longer than the kernel keeps";
   for (config.spin_ns = 0; config.spin_ns <= 50 * TP_MICROSECOND; config.spin_ns += 25 * TP_MICROSECOND) {
     tp_executor_t *pool = pool_from(&config);
     for (int i = 0; i < 200; i++) run_on_worker(pool, do_nothing, NULL);
@@ -142,6 +141,6 @@ static void the_last_error_belongs_to_the_thread(void) {
 TEST_MAIN(CASE(the_defaults_are_as_documented), CASE(no_config_means_a_fixed_pool_of_the_usable_cpus),
           CASE(one_automatic_size_follows_the_other), CASE(an_uninitialised_config_is_refused_with_advice),
           CASE(a_shorter_config_gets_defaults_for_the_rest), CASE(a_longer_config_must_have_a_zero_tail),
-          CASE(a_pool_works_with_any_spin_and_a_long_name), CASE(the_constants_have_their_documented_values),
+          CASE(a_pool_works_with_any_spin), CASE(the_constants_have_their_documented_values),
           CASE(the_version_matches_the_header), CASE(each_status_has_its_own_text),
           CASE(the_last_error_belongs_to_the_thread))

@@ -8,8 +8,9 @@
     tp_config_t config = sized_config(2, 4, 1);     \
     config.core_timeout = true;                     \
     config.field = (value);                         \
-    tp_executor_t *none;                            \
+    tp_executor_t *none = (void *)&config;          \
     CHECK_INVALID(tp_executor_new(&config, &none)); \
+    CHECK(!none);                                   \
     CHECK_CONTAINS(tp_last_error(), #field);        \
   } while (0)
 
@@ -92,7 +93,7 @@ static void a_bad_task_is_refused_by_every_submit(void) {
 
 static void other_bad_arguments_are_refused(void) {
   tp_executor_t *pool = new_pool(1, 1, TP_UNBOUNDED);
-  tp_group_t *group;
+  tp_group_t *group = (void *)pool;
   CHECK_INVALID(tp_submit(pool, NOTE("task"), NULL));
   CHECK_INVALID(tp_submit_timeout(pool, NOTE("task"), 0, NULL));
   CHECK_INVALID(tp_schedule_at_fixed_rate(pool, NOTE("task"), 0, 0, NULL));
@@ -101,6 +102,8 @@ static void other_bad_arguments_are_refused(void) {
   CHECK_INVALID(tp_parallel_for(pool, 0, 1, 0, NULL, NULL));
   CHECK_INVALID(tp_group_new(pool, 0, NULL));
   CHECK_INVALID(tp_group_new(pool, 1u << 20, &group));
+  CHECK(!group);
+  CHECK_INVALID(tp_parallel_for(pool, 1, 0, 0, empty_range, NULL));
   group = group_of(pool, TP_GROUP_COLLECT);
   CHECK_INVALID(tp_group_next(group, 0, NULL));
   tp_group_free(group);

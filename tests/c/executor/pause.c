@@ -130,8 +130,7 @@ static void a_pause_after_shutdown_cannot_hold_up_termination(void) {
   tp_executor_t *pool = held_pool(&gate, TP_UNBOUNDED, TP_POLICY_ABORT);
   CHECK_OK(tp_execute_task(pool, NOTE("queued")));
   CHECK_OK(tp_shutdown(pool));
-  tp_status_t status = tp_pause(pool);
-  CHECK(status == TP_OK || status == TP_SHUT_DOWN);
+  CHECK_STATUS(tp_pause(pool), TP_SHUT_DOWN);
   gate_open(&gate);
   CHECK_OK(tp_await_termination(pool, PATIENCE));
   finish_pool(pool);

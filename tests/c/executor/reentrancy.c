@@ -82,7 +82,7 @@ static void tasks_and_discards_may_call_the_pool(void) {
 }
 
 static void wake_and_open(void *gate) {
-  use_the_pool(NULL);
+  reenter("callback");
   gate_open(gate);
 }
 
@@ -97,9 +97,32 @@ static void what_shutdown_now_calls_may_call_the_pool(void) {
   CHECK_OK(tp_execute(pool, wait_for_wake, &gate));
   gate_await(&gate, 1);
   CHECK_OK(tp_execute(pool, do_nothing, NULL));
-  CHECK_OK(tp_shutdown_now(pool, as_task_hook, "take"));
+  CHECK_OK(tp_shutdown_now(pool, as_task_hook, "callback"));
   finish_pool(pool);
-  CHECK_NOTES("take");
+  CHECK_NOTES("callback callback");
+}
+
+static void the_wake_that_a_cancel_calls_may_call_the_pool(void) {
+  gate_t gate = GATE_CLOSED;
+  pool = new_pool(1, 1, 1);
+  tp_future_t *future = future_of(pool, TASK(wait_for_wake, &gate));
+  gate_await(&gate, 1);
+  CHECK_STATUS(tp_future_cancel(future), TP_TOO_LATE);
+  CHECK_OK(outcome_of(future));
+  finish_pool(pool);
+  CHECK_NOTES("callback");
+}
+
+static void as_loop_body(size_t begin, size_t end, void *name) {
+  (void)begin, (void)end;
+  reenter(name);
+}
+
+static void a_loop_body_may_call_the_pool(void) {
+  pool = new_pool(1, 1, 1);
+  CHECK_OK(tp_parallel_for(pool, 0, 3, 1, as_loop_body, "body"));
+  finish_pool(pool);
+  CHECK_NOTES("body body body");
 }
 
 static void submit_from_discard(void *word) { CHECK_OK(tp_execute_task(pool, NOTE(word))); }
@@ -117,6 +140,7 @@ static void stop_own_pool(void *other) {
   CHECK_OK(tp_wait_idle(other, TP_FOREVER));
   CHECK_OK(tp_shutdown_graceful(other, TP_FOREVER));
   CHECK_STATUS(tp_shutdown_graceful(pool, TP_FOREVER), TP_WOULD_DEADLOCK);
+  CHECK_EQ(tp_state(pool), TP_STATE_RUNNING);
   CHECK_OK(tp_shutdown(pool));
   CHECK(!tp_interrupted());
   CHECK_OK(tp_shutdown_now(pool, NULL, NULL));
@@ -132,5 +156,6 @@ static void a_task_may_stop_its_own_pool_and_wait_for_another(void) {
 }
 
 TEST_MAIN(CASE(each_hook_may_call_the_pool), CASE(tasks_and_discards_may_call_the_pool),
-          CASE(what_shutdown_now_calls_may_call_the_pool), CASE(a_discard_may_submit),
+          CASE(what_shutdown_now_calls_may_call_the_pool), CASE(the_wake_that_a_cancel_calls_may_call_the_pool),
+          CASE(a_loop_body_may_call_the_pool), CASE(a_discard_may_submit),
           CASE(a_task_may_stop_its_own_pool_and_wait_for_another))

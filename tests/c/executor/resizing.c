@@ -97,7 +97,16 @@ static void a_hand_off_can_become_a_queue(void) {
   CHECK_PROBE(&probe, 10002, 0);
 }
 
+static void an_automatic_size_follows_the_other(void) {
+  tp_executor_t *pool = new_pool(1, 1, 1);
+  CHECK_OK(tp_resize(pool, TP_AUTO, 7));
+  CHECK_EQ(stats_of(pool).core_threads, 7);
+  CHECK_OK(tp_resize(pool, 3, TP_AUTO));
+  CHECK_EQ(stats_of(pool).max_threads, 3);
+  finish_pool(pool);
+}
+
 TEST_MAIN(CASE(both_sizes_change_at_once), CASE(a_higher_core_starts_threads_for_queued_work),
           CASE(a_lower_max_retires_idle_threads_at_once), CASE(a_lower_max_retires_busy_threads_between_tasks),
           CASE(a_lower_core_waits_for_the_keep_alive), CASE(a_lower_capacity_drops_nothing),
-          CASE(a_hand_off_can_become_a_queue))
+          CASE(a_hand_off_can_become_a_queue), CASE(an_automatic_size_follows_the_other))

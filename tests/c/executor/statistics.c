@@ -119,7 +119,19 @@ static void a_shorter_struct_is_not_overrun(void) {
   finish_pool(pool);
 }
 
+static void the_tail_of_a_longer_struct_is_zeroed(void) {
+  tp_executor_t *pool = new_pool(2, 5, 9);
+  struct {
+    tp_stats_t known;
+    uint64_t newer;
+  } longer = {.newer = 123};
+  CHECK_OK(tp_get_stats(pool, &longer.known, sizeof longer));
+  CHECK_EQ(longer.known.max_threads, 5);
+  CHECK_EQ(longer.newer, 0);
+  finish_pool(pool);
+}
+
 TEST_MAIN(CASE(a_new_pool_shows_its_settings_and_no_work), CASE(completed_includes_failed_tasks),
           CASE(each_policy_is_counted), CASE(a_submit_that_waits_is_rejected_once),
           CASE(timers_cancels_and_shutdown_are_counted), CASE(totals_survive_the_threads_that_earned_them),
-          CASE(a_shorter_struct_is_not_overrun))
+          CASE(a_shorter_struct_is_not_overrun), CASE(the_tail_of_a_longer_struct_is_zeroed))

@@ -46,8 +46,8 @@ static void run_time_shows_a_slow_tail(void) {
   CHECK_LE(time.sum_ns, now_ns() - start);
   CHECK_GE(time.max_ns, BRIEFLY);
   CHECK_LE(time.max_ns, time.sum_ns - 4 * BRIEFLY);
-  CHECK_GE(time.p99_ns, BRIEFLY * 3 / 4);
-  CHECK_LE(time.p99_ns, time.max_ns * 5 / 4);
+  CHECK_GE(time.p99_ns, BRIEFLY * 93 / 100);
+  CHECK_LE(time.p99_ns, time.max_ns * 107 / 100);
   CHECK_LE(time.p50_ns, time.sum_ns / 40);  // half the tasks cannot each take over a fiftieth of the sum
 }
 
@@ -60,7 +60,7 @@ static void queue_wait_runs_from_submit_to_start(void) {
   let_time_pass(BRIEFLY);
   tp_timing_t wait = final_stats(pool).queue_wait;
   CHECK_GE(wait.sum_ns, 10 * BRIEFLY);
-  CHECK_GE(wait.p50_ns, BRIEFLY * 3 / 4);
+  CHECK_GE(wait.p50_ns, BRIEFLY * 93 / 100);
   CHECK_LE(wait.p50_ns, wait.p99_ns);
   CHECK_LE(wait.max_ns, now_ns() - start);
 }

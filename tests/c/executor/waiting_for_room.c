@@ -160,8 +160,25 @@ static void a_huge_timeout_saturates(void) {
   CHECK_NOTES("queued patient");
 }
 
+static void timed_submits_of_futures_and_members_get_their_turn(void) {
+  probe_t probe = {0};
+  tp_executor_t *pool = new_pool(1, 1, 0);
+  tp_group_t *group = group_of(pool, 0);
+  for (int i = 0; i < 200; i++) {
+    tp_future_t *future;
+    CHECK_OK(tp_group_submit_timeout(group, PROBE(&probe), PATIENCE, NULL));
+    CHECK_OK(tp_submit_timeout(pool, PROBE(&probe), PATIENCE, &future));
+    CHECK_OK(outcome_of(future));
+  }
+  CHECK_OK(tp_group_wait(group, PATIENCE));
+  CHECK_PROBE(&probe, 400, 0);
+  tp_group_free(group);
+  finish_pool(pool);
+}
+
 TEST_MAIN(CASE(blocked_submitters_are_served_first_come_first), CASE(one_free_place_releases_one_submitter),
           CASE(a_higher_capacity_or_max_or_a_cancel_makes_room), CASE(either_shutdown_releases_every_blocked_submitter),
           CASE(a_worker_runs_the_task_instead_of_blocking), CASE(a_worker_of_another_pool_does_block),
           CASE(timed_submits_ignore_the_policy), CASE(one_try_succeeds_when_there_is_room),
-          CASE(a_submitter_that_gives_up_does_not_hold_up_the_line), CASE(a_huge_timeout_saturates))
+          CASE(a_submitter_that_gives_up_does_not_hold_up_the_line), CASE(a_huge_timeout_saturates),
+          CASE(timed_submits_of_futures_and_members_get_their_turn))

@@ -157,6 +157,14 @@ static void threads_are_numbered_after_a_copy_of_the_name(void) {
   name[0] = 'X';
   note_two_thread_names(pool);
   CHECK_NOTES("io %s-1 io %s-2");
+
+  config.name = "abcdefghijklmnopqrstuvwxyz";
+  note_two_thread_names(pool_from(&config));
+  CHECK_NOTES("abcdefghijklm-1 abcdefghijklm-2");
+
+  config.name = NULL;
+  note_two_thread_names(pool_from(&config));
+  CHECK_NOTES("tp-1 tp-2");
 }
 
 static void record_stack_size(void *size) {

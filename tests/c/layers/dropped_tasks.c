@@ -159,8 +159,28 @@ static void the_other_policies_run_the_task_and_settle_it(void) {
   CHECK_NOTES("inline blocked");
 }
 
+static void wait_for_self(void *unused) {
+  (void)unused;
+  CHECK_STATUS(tp_future_wait(future, TP_FOREVER), TP_WOULD_DEADLOCK);
+  CHECK_STATUS(tp_group_wait(group, TP_FOREVER), TP_WOULD_DEADLOCK);
+  notef("refused");
+}
+
+static void a_discard_cannot_wait_for_its_own_future_or_group(void) {
+  pool = new_pool(1, 1, 1);
+  group = group_of(pool, 0);
+  CHECK_OK(tp_pause(pool));
+  CHECK_OK(tp_group_submit(group, &(tp_task_t){.run = do_nothing, .discard = wait_for_self}, &future));
+  tp_group_cancel(group);
+  CHECK_STATUS(outcome_of(future), TP_CANCELLED);
+  tp_group_free(group);
+  finish_pool(pool);
+  CHECK_NOTES("refused");
+}
+
 TEST_MAIN(CASE(dropped_by_the_discard_policy), CASE(dropped_by_discard_oldest_as_the_newcomer),
           CASE(dropped_by_discard_oldest_from_the_queue), CASE(dropped_by_its_futures_cancel),
           CASE(dropped_by_its_groups_cancel), CASE(dropped_by_shutdown_now),
           CASE(dropped_by_shutdown_now_and_never_handed_back), CASE(dropped_when_the_grace_runs_out),
-          CASE(a_timer_is_dropped_whether_pending_or_due), CASE(the_other_policies_run_the_task_and_settle_it))
+          CASE(a_timer_is_dropped_whether_pending_or_due), CASE(the_other_policies_run_the_task_and_settle_it),
+          CASE(a_discard_cannot_wait_for_its_own_future_or_group))

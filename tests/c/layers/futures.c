@@ -182,10 +182,26 @@ static void a_wait_outlasts_the_discard(void) {
   finish_pool(pool);
 }
 
+static void fail_repeatedly(void *unused) {
+  (void)unused;
+  tp_fail(0);
+  tp_fail(1);
+  tp_fail(2);
+  tp_fail(0);
+}
+
+static void the_first_nonzero_code_is_kept(void) {
+  tp_executor_t *pool = new_pool(1, 1, 1);
+  tp_future_t *future = future_of(pool, TASK(fail_repeatedly, NULL));
+  finish_pool(pool);
+  CHECK_EQ(tp_future_code(future), 1);
+  CHECK_STATUS(outcome_of(future), TP_FAILED);
+}
+
 TEST_MAIN(CASE(a_future_reports_success_or_the_failure_code), CASE(a_timed_out_wait_leaves_the_task_alone),
           CASE(the_future_is_written_before_the_task_starts), CASE(the_future_is_null_after_a_refusal),
           CASE(every_waiter_is_released), CASE(cancel_discards_and_frees_the_queue_place_at_once),
           CASE(a_cancelled_task_is_not_evicted_or_handed_back_again),
           CASE(cancelling_a_running_task_interrupts_only_it_and_keeps_its_result),
           CASE(freeing_a_future_neither_waits_nor_cancels), CASE(a_wait_outlasts_the_hooks),
-          CASE(a_wait_outlasts_the_discard))
+          CASE(a_wait_outlasts_the_discard), CASE(the_first_nonzero_code_is_kept))

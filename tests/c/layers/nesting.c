@@ -199,8 +199,28 @@ static void a_task_cannot_wait_for_its_own_group(void) {
   CHECK_NOTES("refused");
 }
 
+static void collect_and_free_own_group(void *group) {
+  CHECK_OK(tp_group_submit(group, NOTE("sibling"), NULL));
+  tp_outcome_t outcome;
+  CHECK_OK(tp_group_next(group, TP_FOREVER, &outcome));
+  CHECK_STATUS(tp_group_next(group, TP_FOREVER, &outcome), TP_WOULD_DEADLOCK);
+  tp_group_free(group);
+  notef("freed");
+}
+
+static void a_member_may_collect_from_and_free_its_own_group(void) {
+  pool = new_pool(1, 1, TP_UNBOUNDED);
+  tp_group_t *group = group_of(pool, TP_GROUP_COLLECT);
+  tp_future_t *member;
+  CHECK_OK(tp_group_submit(group, TASK(collect_and_free_own_group, group), &member));
+  CHECK_OK(outcome_of(member));
+  finish_pool(pool);
+  CHECK_NOTES("sibling freed");
+}
+
 TEST_MAIN(CASE(every_untimed_wait_runs_its_own_tasks_with_hooks), CASE(a_timed_wait_runs_nothing),
           CASE(other_threads_and_other_pools_run_nothing), CASE(a_waiting_worker_runs_its_timer_when_it_is_due),
           CASE(a_waiting_worker_runs_a_member_added_later), CASE(a_waiting_worker_starts_nothing_until_the_resume),
           CASE(a_helped_task_has_its_own_code_and_interrupt),
-          CASE(shutdown_now_interrupts_the_helped_task_and_the_waiting_one), CASE(a_task_cannot_wait_for_its_own_group))
+          CASE(shutdown_now_interrupts_the_helped_task_and_the_waiting_one), CASE(a_task_cannot_wait_for_its_own_group),
+          CASE(a_member_may_collect_from_and_free_its_own_group))

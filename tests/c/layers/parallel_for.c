@@ -153,8 +153,23 @@ static void a_failure_on_a_worker_stops_the_caller_too(void) {
   finish_pool(pool);
 }
 
+static void forbid_hook(const tp_task_t *task, void *user) {
+  (void)task, (void)user;
+  FAIL("a hook saw part of a loop");
+}
+
+static void it_meets_no_hook_and_needs_no_queue_place(void) {
+  atomic_int arrived = 0;
+  tp_config_t config = sized_config(3, 3, 0);
+  config.before_task = config.on_discard = forbid_hook;
+  tp_executor_t *pool = pool_from(&config);
+  CHECK_OK(tp_parallel_for(pool, 0, 4, 1, meet_the_others, &arrived));
+  CHECK_EQ(stats_of(pool).accepted + stats_of(pool).rejected, 0);
+  finish_pool(pool);
+}
+
 TEST_MAIN(CASE(every_index_is_covered_once), CASE(a_range_is_about_the_grain_long),
           CASE(the_caller_and_every_worker_take_part), CASE(one_slow_index_does_not_hold_up_a_share_of_the_rest),
           CASE(it_ignores_the_policy_of_a_saturated_pool), CASE(it_finishes_on_a_busy_paused_or_shut_down_pool),
           CASE(loops_nest_and_run_inside_tasks), CASE(a_failure_stops_the_loop_and_is_not_the_calling_tasks),
-          CASE(a_failure_on_a_worker_stops_the_caller_too))
+          CASE(a_failure_on_a_worker_stops_the_caller_too), CASE(it_meets_no_hook_and_needs_no_queue_place))

@@ -159,10 +159,23 @@ static void a_timer_is_not_lost_as_the_timer_thread_leaves(void) {
   finish_pool(pool);
 }
 
+static void a_due_timer_is_not_held_up_by_blocked_submitters(void) {
+  gate_t gate = GATE_CLOSED;
+  tp_executor_t *pool = held_pool(&gate, 1, TP_POLICY_BLOCK);
+  CHECK_OK(tp_execute_task(pool, NOTE("queued")));
+  call_t *submitter = BLOCK_IN(call_execute, .pool = pool, .task = NOTE("blocked"));
+  CHECK_OK(tp_schedule(pool, NOTE("timer"), 0, NULL));
+  WAIT_FOR_STAT(pool, queued, 2);
+  gate_open(&gate);
+  CHECK_OK(result_of(submitter));
+  finish_pool(pool);
+  CHECK_NOTES("queued timer blocked");
+}
+
 TEST_MAIN(CASE(a_timer_never_fires_early), CASE(equal_delays_keep_their_order), CASE(timers_fire_in_order_of_deadline),
           CASE(a_far_timer_holds_up_neither_other_timers_nor_wait_idle),
           CASE(a_due_timer_joins_the_queue_whatever_its_capacity), CASE(a_pending_timer_takes_no_queue_place),
           CASE(after_shutdown_a_timer_still_fires_and_starts_a_worker),
           CASE(cancelling_the_last_timer_lets_a_shut_down_pool_terminate),
           CASE(free_runs_a_due_timer_and_discards_a_pending_one), CASE(the_timer_thread_exists_only_around_timers),
-          CASE(a_timer_is_not_lost_as_the_timer_thread_leaves))
+          CASE(a_timer_is_not_lost_as_the_timer_thread_leaves), CASE(a_due_timer_is_not_held_up_by_blocked_submitters))
