@@ -11,21 +11,26 @@ use std::{
 
 #[repr(C)]
 struct Runtime {
-    acquire: Option<extern "C" fn(*const c_void)>,
-    release: Option<extern "C" fn(*const c_void)>,
-    hide: Option<extern "C" fn(*const c_char, c_int)>,
-    show: Option<extern "C" fn(*const c_char, c_int)>,
+    acquire: Edge,
+    release: Edge,
+    hide: Switch,
+    show: Switch,
 }
 
-// Weak references, which stable Rust cannot spell: each is null unless the program has the sanitizer's runtime.
+/// Each takes a source file and line, for messages.
+type Edge = Option<extern "C" fn(*const c_char, c_int, *const c_void)>;
+type Switch = Option<extern "C" fn(*const c_char, c_int)>;
+
+// Weak references, which stable Rust cannot spell: each is null unless the program has the sanitizer's runtime. Not
+// `__tsan_acquire` and `__tsan_release`, which Go's race detector defines with other parameters.
 std::arch::global_asm!(
-    ".weak __tsan_acquire, __tsan_release, AnnotateIgnoreWritesBegin, AnnotateIgnoreWritesEnd",
+    ".weak AnnotateHappensAfter, AnnotateHappensBefore, AnnotateIgnoreWritesBegin, AnnotateIgnoreWritesEnd",
     ".pushsection .data.rel.ro.tp_sanitizer_runtime, \"aw\"",
     ".balign 8",
     ".globl tp_sanitizer_runtime",
     ".hidden tp_sanitizer_runtime",
     "tp_sanitizer_runtime:",
-    ".dc.a __tsan_acquire, __tsan_release, AnnotateIgnoreWritesBegin, AnnotateIgnoreWritesEnd",
+    ".dc.a AnnotateHappensAfter, AnnotateHappensBefore, AnnotateIgnoreWritesBegin, AnnotateIgnoreWritesEnd",
     ".popsection",
 );
 
@@ -38,14 +43,14 @@ unsafe extern "C" {
 #[inline]
 pub fn release<T>(place: &T) {
     if let Some(release) = tp_sanitizer_runtime.release {
-        release(ptr::from_ref(place).cast());
+        release(c"".as_ptr(), 0, ptr::from_ref(place).cast());
     }
 }
 
 #[inline]
 pub fn acquire<T>(place: &T) {
     if let Some(acquire) = tp_sanitizer_runtime.acquire {
-        acquire(ptr::from_ref(place).cast());
+        acquire(c"".as_ptr(), 0, ptr::from_ref(place).cast());
     }
 }
 
@@ -60,8 +65,6 @@ pub fn hidden<R>(library_code: impl FnOnce() -> R) -> R {
 pub fn visible<R>(user_code: impl FnOnce() -> R) -> R {
     between(tp_sanitizer_runtime.show, user_code, &tp_sanitizer_runtime.hide)
 }
-
-type Switch = Option<extern "C" fn(*const c_char, c_int)>;
 
 #[inline(always)]
 fn between<R>(before: Switch, code: impl FnOnce() -> R, after: &Switch) -> R {
