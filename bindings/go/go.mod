@@ -1,0 +1,3 @@
+module tpexecutor
+
+go 1.21
