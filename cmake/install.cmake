@@ -23,7 +23,7 @@ install(
   PATTERN "${TP_SONAME}"
   PATTERN libtp_executor.so
   PATTERN libtp_executor.a)
-install(FILES "${TP_INCLUDE_DIR}/tp_executor.h" "${TP_INCLUDE_DIR}/tp_executor.hpp" TYPE INCLUDE)
+install(DIRECTORY "${TP_INCLUDE_DIR}/" TYPE INCLUDE)
 install(FILES "${staging_dir}/tp_executor-config.cmake" "${staging_dir}/tp_executor-config-version.cmake"
               "${CMAKE_CURRENT_LIST_DIR}/tp_executor-targets.cmake" DESTINATION "${package_dir}")
 install(FILES "${staging_dir}/tp_executor.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

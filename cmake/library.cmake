@@ -1,8 +1,8 @@
 # Builds the crate and lays it out in the build tree as it is once installed.
 
 find_program(TP_CARGO cargo REQUIRED)
-set(TP_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo keeps its build products")
 
+set(TP_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo")
 set(TP_LIBRARY_DIR "${PROJECT_BINARY_DIR}/lib")
 set(TP_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/include")
 set(TP_SONAME "libtp_executor.so.${PROJECT_VERSION_MAJOR}")
@@ -34,10 +34,12 @@ add_dependencies(tp::executor tp_executor_cargo)
 add_dependencies(tp::executor_static tp_executor_cargo)
 
 function(tp_write_pkg_config directory libdir includedir link_options)
+  string(REPLACE " " "\\ " libdir "${libdir}")
+  string(REPLACE " " "\\ " includedir "${includedir}")
   list(JOIN TP_STATIC_DEPENDENCIES " " private_libraries)
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/tp_executor.pc.in" "${directory}/tp_executor.pc" @ONLY)
 endfunction()
 
 # The run path lets a program built against the build tree start without LD_LIBRARY_PATH.
 set(TP_BUILD_PKG_CONFIG_DIR "${PROJECT_BINARY_DIR}/pkgconfig")
-tp_write_pkg_config("${TP_BUILD_PKG_CONFIG_DIR}" "${TP_LIBRARY_DIR}" "${TP_INCLUDE_DIR}" [["-Wl,-rpath,${libdir}" ]])
+tp_write_pkg_config("${TP_BUILD_PKG_CONFIG_DIR}" "${TP_LIBRARY_DIR}" "${TP_INCLUDE_DIR}" "-Wl,-rpath,\${libdir} ")
