@@ -5,7 +5,7 @@ endforeach()
 
 # The sanitizers reserve terabytes of address space, so they cannot run under RLIMIT_AS.
 set(flood_options EXCEPT asan tsan)
-set(no_memory_options EXCEPT asan tsan)
+set(no_memory_options EXCEPT asan tsan STATIC WRAP pthread_create)
 # ThreadSanitizer does not support starting a thread in the child of a process with threads.
 set(pool_after_fork_options EXCEPT tsan)
 set(thread_failure_options STATIC WRAP pthread_create)
