@@ -4,6 +4,7 @@ PEERS := $(ROOT)/.tools/peers
 OUT := $(ROOT)/.tools/bench
 PACKAGES := openjdk=25 folly tbb-devel taskflow libboost-headers gxx_linux-64 glib pkg-config
 INSTALLED := $(PEERS)/conda-meta/history
+TOOLCHAINS := $(ROOT)/.tools/python/bin/zig
 LIBRARY := $(OUT)/lib/libtp_executor.so
 BUILD_LIBRARY := cargo build --quiet --release --manifest-path $(ROOT)/Cargo.toml --target-dir $(ROOT)/target
 
@@ -38,7 +39,7 @@ $(LIBRARY): | $(OUT)/lib
 	ln -sf libtp_executor.so.0 $@
 
 $(INSTALLED):
-	micromamba create --quiet --yes --prefix $(PEERS) --channel conda-forge $(PACKAGES)
+	micromamba create --quiet --yes --prefix $(PEERS) --override-channels --channel conda-forge $(PACKAGES)
 
 $(OUT)/bin/%: %.cpp Makefile | $(INSTALLED) $(OUT)/bin $(OUT)/deps
 	$(CXX) $(CXXFLAGS) -MMD -MP -MF $(OUT)/deps/$*.d $< -o $@ $(LDFLAGS) $(FLAGS_$*)
@@ -52,8 +53,12 @@ $(FLAGS_rayon): rayon/Cargo.toml rayon/Cargo.lock rayon/src/lib.rs
 $(OUT)/classes/Driver.class: $(wildcard jvm/*.java) | $(INSTALLED)
 	$(PEERS)/bin/javac -Xlint:all -Werror -d $(@D) $^
 
-wrappers: | $(LIBRARY) $(OUT)/bin
-	wrappers/build $(OUT)/bin $(OUT)/lib
+# Zig and Go, as the tests fetch them.
+$(TOOLCHAINS):
+	cd $(ROOT) && bash -euc '. scripts/tools.sh'
+
+wrappers: | $(INSTALLED) $(TOOLCHAINS) $(LIBRARY) $(OUT)/bin
+	CXX=$(CXX) wrappers/build $(OUT)/bin $(OUT)/lib
 
 $(OUT)/bin $(OUT)/lib $(OUT)/deps:
 	mkdir -p $@
