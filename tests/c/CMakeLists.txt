@@ -6,7 +6,7 @@ set(variants plain asan tsan)
 set(asan_flags -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
 set(asan_environment ASAN_OPTIONS=detect_leaks=1:detect_stack_use_after_return=1 UBSAN_OPTIONS=print_stacktrace=1)
 set(tsan_flags -fsanitize=thread)
-set(tsan_environment TSAN_OPTIONS=halt_on_error=1)
+set(tsan_environment TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0)
 
 file(GLOB harness_sources CONFIGURE_DEPENDS support/*.c)
 foreach(variant IN LISTS variants)

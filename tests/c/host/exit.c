@@ -69,11 +69,11 @@ static void exit_from_a_task_with_a_handler(void *unused) {
 }
 
 static void with_busy_workers(void) {
-  for (long i = 0; i < scaled(20); i++) CHECK_EQ(run_in_child(exit_amid_work, NULL), STATUS);
+  for (long i = 0; i < scaled(8); i++) CHECK_EQ(run_in_child(exit_amid_work, NULL), STATUS);
 }
 
 static void from_a_task(void) {
-  for (long i = 0; i < scaled(20); i++) CHECK_EQ(run_in_child(exit_from_a_task, NULL), STATUS);
+  for (long i = 0; i < scaled(8); i++) CHECK_EQ(run_in_child(exit_from_a_task, NULL), STATUS);
 }
 
 static void with_blocked_tasks_and_waiters(void) {

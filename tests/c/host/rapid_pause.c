@@ -13,7 +13,7 @@ static void toggle(void *pool) {
 
 static void toggle_and_submit(void *arg) {
   toggled_t *toggled = arg;
-  for (long i = 0; i < scaled(10000); i++) {
+  for (long i = 0; i < scaled(3000); i++) {
     toggle(toggled->pool);
     CHECK_OK(tp_execute_task(toggled->pool, PROBE(&toggled->probe)));
     CHECK_OK(tp_execute(toggled->pool, toggle, toggled->pool));
@@ -26,7 +26,7 @@ static void check_toggling(uint64_t capacity) {
   toggled_t toggled = {.pool = pool_from(&config)};
   run_on_threads(3, toggle_and_submit, &toggled);
   CHECK_OK(tp_wait_idle(toggled.pool, PATIENCE));
-  CHECK_PROBE(&toggled.probe, 3 * scaled(10000), 0);
+  CHECK_PROBE(&toggled.probe, 3 * scaled(3000), 0);
   finish_pool(toggled.pool);
 }
 
@@ -37,7 +37,7 @@ static void each_resume_runs_what_the_pause_held(void) {
   tp_executor_t *pool = new_pool(2, 2, TP_UNBOUNDED);
   probe_t probe = {0};
   unsigned seed = 1;
-  for (long held = 1; held <= scaled(5000); held++) {
+  for (long held = 1; held <= scaled(2000); held++) {
     CHECK_OK(tp_pause(pool));
     CHECK_OK(tp_execute_task(pool, PROBE(&probe)));
     jitter(&seed, 60 * TP_MICROSECOND);

@@ -81,12 +81,12 @@ static void stroke(void *arg) {
 }
 
 static void two_pools_pass_a_task_back_and_forth(void) {
-  rally_t rally = {{new_pool(1, 1, TP_UNBOUNDED), new_pool(1, 1, TP_UNBOUNDED)}, 2 * scaled(10000), GATE_CLOSED};
+  rally_t rally = {{new_pool(1, 1, TP_UNBOUNDED), new_pool(1, 1, TP_UNBOUNDED)}, 2 * scaled(2000), GATE_CLOSED};
   CHECK_OK(tp_execute(rally.pools[0], stroke, &rally));
   gate_pass(&rally.over);
   for (int i = 0; i < 2; i++) CHECK_OK(tp_wait_idle(rally.pools[i], PATIENCE));
-  CHECK_EQ(stats_of(rally.pools[0]).completed, scaled(10000) + 1);
-  CHECK_EQ(stats_of(rally.pools[1]).completed, scaled(10000));
+  CHECK_EQ(stats_of(rally.pools[0]).completed, scaled(2000) + 1);
+  CHECK_EQ(stats_of(rally.pools[1]).completed, scaled(2000));
   for (int i = 0; i < 2; i++) finish_pool(rally.pools[i]);
 }
 

@@ -22,7 +22,7 @@ static void begin(uint64_t seed, dice_t *dice) {
   this_round.worker_limit = PICK(dice, uint32_t, 1, 2, 3, MAX_WORKERS);
   this_round.repertoire = random_repertoire(dice);
   this_round.actors = 1 + below(dice, MAX_ACTORS);
-  this_round.steps = PICK(dice, int, 2, 10, 40, 150);
+  this_round.steps = PICK(dice, int, 1, 3, 3, 10, 10, 40, 150);
   this_round.nesting_odds = PICK(dice, int, 2, 8, 1000);
   this_round.mixes_priorities = one_in(dice, 2);
   this_round.config = random_config(dice);

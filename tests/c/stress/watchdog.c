@@ -59,8 +59,12 @@ static void print_pool(void) {
           stats.active_threads, stats.queued, stats.timers_pending);
 }
 
-// Not async-signal-safe, but the process is lost anyway.
+// Null without ThreadSanitizer.
+void AnnotateIgnoreReadsBegin(const char *file, int line) __attribute__((weak));
+
+// Neither async-signal-safe nor free of races, but the process is lost anyway.
 static void on_fatal_signal(int number) {
+  if (AnnotateIgnoreReadsBegin) AnnotateIgnoreReadsBegin(__FILE__, __LINE__);
   print_round();
   print_pool();
   raise(number);
