@@ -96,19 +96,33 @@ static void a_submit_precedes_a_discard_or_hand_back_on_another_thread(void) {
   }
 }
 
-static void count_to_rounds(void *number) {
-  if (++*(int *)number == ROUNDS) tp_fail(1);
+// Each run ties up one of the two workers until the next run starts, so that runs move from worker to worker.
+static tp_executor_t *relay_pool;
+static atomic_uintptr_t runs_started;
+
+static void await_run(void *number) {
+  WAIT_UNTIL(atomic_load_explicit(&runs_started, memory_order_relaxed) >= (uintptr_t)number);
+}
+
+static void relay(void *total) {
+  uintptr_t run = atomic_fetch_add_explicit(&runs_started, 1, memory_order_relaxed) + 1;
+  if (run < ROUNDS) {
+    CHECK_OK(tp_execute(relay_pool, await_run, (void *)(run + 1)));
+  } else {
+    tp_fail(1);
+  }
+  increment(total);
 }
 
 static void one_periodic_run_precedes_the_next(void) {
-  tp_executor_t *pool = new_pool(4, 4, TP_UNBOUNDED);
-  int number = 0;
+  relay_pool = new_pool(2, 2, TP_UNBOUNDED);
+  int total = 0;
   tp_future_t *future;
-  tp_task_t task = {.run = count_to_rounds, .arg = &number, .discard = increment};
-  CHECK_OK(tp_schedule_at_fixed_rate(pool, &task, 0, 10 * TP_MICROSECOND, &future));
+  CHECK_OK(tp_schedule_at_fixed_rate(relay_pool, &(tp_task_t){.run = relay, .arg = &total, .discard = increment}, 0, 1,
+                                     &future));
   CHECK_STATUS(outcome_of(future), TP_FAILED);
-  CHECK_EQ(number, ROUNDS + 1);
-  finish_pool(pool);
+  CHECK_EQ(total, ROUNDS + 1);
+  finish_pool(relay_pool);
 }
 
 static void count_thread_event(uint32_t worker, void *events) { ((int *)events)[worker]++; }

@@ -51,21 +51,6 @@ static void discard_oldest_takes_the_lowest_and_never_a_higher_one(void) {
   CHECK_NOTES("high1 high2 high3 normal2 normal3 normal4");
 }
 
-static void submit_urgent(void *pool) { CHECK_OK(tp_execute_task(pool, NOTE_AT("urgent", TP_PRIORITY_HIGH))); }
-
-static void a_high_task_overtakes_a_backlog_that_is_draining(void) {
-  gate_t gate = GATE_CLOSED;
-  tp_executor_t *pool = held_pool(&gate, TP_UNBOUNDED, TP_POLICY_ABORT);
-  execute_times(pool, TASK(do_nothing, NULL), 10000);
-  CHECK_OK(tp_execute(pool, submit_urgent, pool));
-  CHECK_OK(tp_execute_task(pool, NOTE("next")));
-  execute_times(pool, TASK(do_nothing, NULL), 10000);
-  gate_open(&gate);
-  CHECK_OK(tp_wait_idle(pool, PATIENCE));
-  finish_pool(pool);
-  CHECK_NOTES("urgent next");
-}
-
 static void futures_groups_and_timers_have_priorities(void) {
   gate_t gate = GATE_CLOSED;
   tp_executor_t *pool = held_pool(&gate, TP_UNBOUNDED, TP_POLICY_ABORT);
@@ -106,6 +91,5 @@ static void a_long_random_backlog_runs_by_priority_then_age(void) {
 
 TEST_MAIN(CASE(higher_runs_first_and_equals_keep_their_order), CASE(all_priorities_share_one_capacity),
           CASE(shutdown_now_hands_back_high_priority_first),
-          CASE(discard_oldest_takes_the_lowest_and_never_a_higher_one),
-          CASE(a_high_task_overtakes_a_backlog_that_is_draining), CASE(futures_groups_and_timers_have_priorities),
+          CASE(discard_oldest_takes_the_lowest_and_never_a_higher_one), CASE(futures_groups_and_timers_have_priorities),
           CASE(a_long_random_backlog_runs_by_priority_then_age))

@@ -98,6 +98,27 @@ static void cancel_discards_and_frees_the_queue_place_at_once(void) {
   CHECK_NOTES("first last new");
 }
 
+static void cancels_in_a_draining_backlog_leave_the_rest_in_order(void) {
+  static tp_future_t *futures[6000];
+  gate_t start = GATE_CLOSED, midway = GATE_CLOSED;
+  probe_t cancelled = {0};
+  tp_executor_t *pool = held_pool(&start, TP_UNBOUNDED, TP_POLICY_ABORT);
+  CHECK_OK(tp_execute(pool, gate_pass, &midway));
+  for (uintptr_t i = 0; i < COUNT_OF(futures); i++) {
+    futures[i] = future_of(pool, PROBE(&cancelled));
+    if (i % 3 == 0) CHECK_OK(tp_execute(pool, expect_turn, (void *)(i / 3)));
+  }
+  gate_open(&start);
+  gate_await(&midway, 1);
+  for (size_t i = 0; i < COUNT_OF(futures); i++) {
+    CHECK_OK(tp_future_cancel(futures[i]));
+    CHECK_EQ(stats_of(pool).queued, COUNT_OF(futures) * 4 / 3 - i - 1);
+    tp_future_free(futures[i]);
+  }
+  open_and_finish(&midway, pool);
+  CHECK_PROBE(&cancelled, 0, COUNT_OF(futures));
+}
+
 static void a_cancelled_task_is_not_evicted_or_handed_back_again(void) {
   gate_t gate = GATE_CLOSED;
   tp_executor_t *pool = held_pool(&gate, 1, TP_POLICY_DISCARD_OLDEST);
@@ -201,6 +222,7 @@ static void the_first_nonzero_code_is_kept(void) {
 TEST_MAIN(CASE(a_future_reports_success_or_the_failure_code), CASE(a_timed_out_wait_leaves_the_task_alone),
           CASE(the_future_is_written_before_the_task_starts), CASE(the_future_is_null_after_a_refusal),
           CASE(every_waiter_is_released), CASE(cancel_discards_and_frees_the_queue_place_at_once),
+          CASE(cancels_in_a_draining_backlog_leave_the_rest_in_order),
           CASE(a_cancelled_task_is_not_evicted_or_handed_back_again),
           CASE(cancelling_a_running_task_interrupts_only_it_and_keeps_its_result),
           CASE(freeing_a_future_neither_waits_nor_cancels), CASE(a_wait_outlasts_the_hooks),

@@ -1,6 +1,7 @@
 #include "rest.h"
 
 #include <dirent.h>
+#include <sys/syscall.h>
 
 typedef struct {
   int threads;
@@ -8,10 +9,25 @@ typedef struct {
   int64_t switches;
 } census_t;
 
+static FILE *open_thread_file(int id, const char *name) {
+  char path[64];
+  snprintf(path, sizeof path, "/proc/self/task/%d/%s", id, name);
+  return fopen(path, "r");
+}
+
+// A thread that backs off from a contended lock with a short sleep will go on by itself, so it is not at rest.
+static bool is_backing_off(int id) {
+  FILE *file = open_thread_file(id, "syscall");
+  if (!file) return false;
+  long number;
+  bool naps = fscanf(file, "%ld", &number) == 1 && number == SYS_clock_nanosleep;
+  fclose(file);
+  return naps;
+}
+
 static void add_thread(census_t *census, int id) {
   char line[256], state = '?';
-  snprintf(line, sizeof line, "/proc/self/task/%d/status", id);
-  FILE *status = fopen(line, "r");
+  FILE *status = open_thread_file(id, "status");
   if (status) {  // otherwise the thread has just ended, which counts as awake
     while (fgets(line, sizeof line, status)) {
       if (line[0] == 'S') sscanf(line, "State: %c", &state);
@@ -20,7 +36,7 @@ static void add_thread(census_t *census, int id) {
     fclose(status);
   }
   census->threads++;
-  census->awake += state != 'S';
+  census->awake += state != 'S' || is_backing_off(id);
 }
 
 static census_t take_census(void) {
