@@ -12,7 +12,7 @@ from pathlib import Path
 from . import cases, chart, measure, pools
 from .model import Case, Results, Row, Sections
 from .pools import BUILT, MACHINE, Pool
-from .table import Table, medians
+from .table import Table
 
 
 def parse_options() -> argparse.Namespace:
@@ -95,10 +95,10 @@ def with_libraries(case: Case, folders: list[Path]) -> Case:
 def calibrate(plan: measure.Plan) -> tuple[float, float]:
     """The nanoseconds of one step of a task's work, and of reading the clock."""
     case = Case("calibration", "instructions", (), (Row("", metric="step_ns"),), MACHINE, seconds=0.01)
-    results = measure.run(case, replace(plan, rounds=3, arguments=()), set())
-    if failure := results[MACHINE.name].failure:
-        sys.exit(f"cannot calibrate: {failure}")
-    return medians(results, "step_ns")[MACHINE.name], medians(results, "clock_ns")[MACHINE.name]
+    result = measure.run(case, replace(plan, rounds=3, arguments=()), set())[MACHINE.name]
+    if result.failure:
+        sys.exit(f"cannot calibrate: {result.failure}")
+    return min(result.samples["step_ns"]), min(result.samples["clock_ns"])
 
 
 def describe_run(options: argparse.Namespace) -> str:

@@ -11,7 +11,7 @@ class Versus:
 
     pools: tuple[Pool, ...]
     factor: float | None
-    # So many readings of the clock are added to their time first.
+    # So many readings of the clock are taken off our time first, though never to below theirs.
     clock_reads: int = 0
     # Only the pools whose cpu_ns is below this count.
     cpu_limit_ns: float | None = None

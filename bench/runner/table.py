@@ -37,8 +37,9 @@ def compare(target: Versus, ours: float, results: Results, metric: str, clock_ns
     if len(target.pools) > 1:
         against += f", best of {len(rivals)}" + (" that sleep" if target.cpu_limit_ns else "")
     if target.clock_reads:
-        against += f" + {target.clock_reads} clock reads"
-    ratio = (values[best] + target.clock_reads * clock_ns) / ours
+        against += f", but for {target.clock_reads} clock reads"
+        ours = max(ours - target.clock_reads * clock_ns, min(ours, values[best]))
+    ratio = values[best] / ours
     if target.factor is None:
         return Verdict(against, f"{ratio:.2f}x")
     met = ratio >= target.factor
