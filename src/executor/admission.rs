@@ -118,45 +118,44 @@ impl State {
 }
 
 impl Executor {
-    #[inline(always)]
     pub fn execute(&self, task: Task, when_full: WhenFull) -> Result {
         self.offer(Work::plain(task), when_full)
     }
 
-    #[inline]
     pub fn submit(&self, ticket: Arc<Ticket>, when_full: WhenFull) -> Result {
         self.offer(Work::tracked(ticket), when_full)
     }
 
     /// Stops at the first error, with `accepted` counting the tasks before it.
-    pub fn execute_batch(&self, tasks: impl Iterator<Item = Result<Task>>, accepted: &mut usize) -> Result {
-        self.orderings.before_callbacks();
-        let mut tasks = tasks.peekable();
-        while tasks.peek().is_some() {
-            let mut state = self.lock();
-            for task in tasks.by_ref().take(BATCH_SLICE) {
-                let work = Work::plain(task?);
-                if let route @ (Route::Enqueue | Route::HandOver) = state.route(true) {
-                    state.place(work, route)?;
-                    *accepted += 1;
-                } else {
-                    self.offer_slowly(state, work, WhenFull::ApplyPolicy)?;
-                    *accepted += 1;
-                    break;
+    pub fn execute_batch(&self, mut tasks: impl Iterator<Item = Result<Task>>, accepted: &mut usize) -> Result {
+        while let Some(mut task) = tasks.next().transpose()? {
+            let (mut state, mut pushed) = (self.state.lock(), 0);
+            while pushed < BATCH_SLICE && state.try_express(task) {
+                pushed += 1;
+                match tasks.next() {
+                    Some(Ok(next)) => task = next,
+                    end => {
+                        *accepted += pushed;
+                        return end.transpose().map(drop);
+                    }
                 }
             }
+            drop(state);
+            *accepted += pushed;
+            self.execute(task, WhenFull::ApplyPolicy)?;
+            *accepted += 1;
         }
         Ok(())
     }
 
-    /// The usual submit: one atomic instruction. Unlocking is its last touch of the pool, and the pool cannot be freed
-    /// before that, so it needs no reference of its own.
+    /// Unlocking is the last touch of the pool, which cannot be freed before that, so this needs no reference of its own.
     #[inline(always)]
     fn offer(&self, work: Work, when_full: WhenFull) -> Result {
         self.orderings.before_callbacks();
         let mut state = self.lock();
         match state.route(true) {
-            route @ (Route::Enqueue | Route::HandOver) => state.place(work, route),
+            Route::Enqueue => state.place(work, Route::Enqueue).map(|()| state.open_express()),
+            Route::HandOver => state.place(work, Route::HandOver),
             _ => self.offer_slowly(state, work, when_full),
         }
     }

@@ -31,6 +31,13 @@ pub struct Running {
     pub has_listener: Cell<bool>,
 }
 
+impl Running {
+    #[inline]
+    pub fn new(on_worker: bool) -> Self {
+        Self { on_worker, code: Cell::new(0), has_listener: Cell::new(false) }
+    }
+}
+
 struct Frames;
 
 impl Scoped for Frames {

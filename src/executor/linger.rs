@@ -4,36 +4,42 @@
 use super::state::State;
 
 /// A batch that makes the trip to the lock negligible.
-const GOOD_BATCH: u64 = 512;
+const GOOD_BATCH: u64 = 2048;
 /// About what a submit takes.
 const NS_PER_JOB: u64 = 8;
-/// Fewer arrivals than this during a wait mean that there is no stream.
-const LEAST_ARRIVALS: u64 = 4;
+/// The first wait. Each one that sees a stream doubles the next, so that a short burst is not held up for long.
+const FIRST_WAIT_NS: u64 = 1_000;
+/// Tasks that arrive further apart than this are not a stream: a worker can take them one by one.
+const WIDEST_GAP_NS: u64 = 500;
 
 #[derive(Default)]
 pub struct Linger {
-    streaming: bool,
-    /// The pool's count of accepted tasks, if the last visit ended in a wait.
-    waited_from: Option<u64>,
+    /// 0 outside a stream.
+    next_wait_ns: u64,
+    /// If the last visit ended in a wait: the pool's count of accepted tasks then, and the wait's length.
+    last_wait: Option<(u64, u64)>,
 }
 
 impl Linger {
     /// How long the worker should wait before it looks again, if at all. It never waits twice in a row, and never for a
     /// lone task. `contended` says that it found the lock held.
     pub fn advise(&mut self, state: &mut State, contended: bool, spin_ns: u64) -> Option<u64> {
-        if let Some(accepted) = self.waited_from.take() {
-            self.streaming = state.accepted - accepted >= LEAST_ARRIVALS;
+        if let Some((accepted, ns)) = self.last_wait.take() {
+            let is_stream = (state.accepted - accepted).saturating_mul(WIDEST_GAP_NS) > ns;
+            self.next_wait_ns = if is_stream { FIRST_WAIT_NS.max(2 * ns) } else { 0 };
             return None;
         }
-        if !(self.streaming || contended) || spin_ns == 0 {
+        let in_stream = self.next_wait_ns > 0;
+        if !(in_stream || contended) {
             return None;
         }
         let queued = state.queue.len() as u64;
         let missing = GOOD_BATCH.min(state.limits.capacity / 2).saturating_sub(queued);
-        if missing < LEAST_ARRIVALS || !(self.streaming || queued > 1) {
+        let ns = self.next_wait_ns.max(FIRST_WAIT_NS).min(missing * NS_PER_JOB).min(spin_ns);
+        if ns == 0 || !(in_stream || queued > 1) {
             return None;
         }
-        self.waited_from = Some(state.accepted);
-        Some(spin_ns.min(missing * NS_PER_JOB))
+        self.last_wait = Some((state.accepted, ns));
+        Some(ns)
     }
 }

@@ -13,6 +13,7 @@ mod tally;
 // What a submitter does.
 mod admission;
 mod blocked;
+mod express;
 mod rejection;
 
 // What a worker does.
@@ -57,7 +58,7 @@ use crate::{
     os::fork::Generation,
     sync::{Acquire, Arc, AtomicI32, Event, Lock, Mutex, Padded, ThreadTemplate},
 };
-use std::{hint, ops::Deref};
+use std::ops::Deref;
 
 /// A counted reference to a pool. Its threads hold one each, as does any call that may outlast `tp_executor_free`.
 #[derive(Clone)]
@@ -96,19 +97,11 @@ impl Executor {
             template,
             config,
             changed: Padded::default(),
-            hiring: Mutex::new(()),
+            hiring: Mutex::default(),
             listeners: Listeners::default(),
         })?);
         executor.orderings.before_callbacks();
         Ok(executor)
-    }
-
-    /// Making a pool takes a few small allocations, in other crates, that abort on failure. This finds out first.
-    pub fn check_memory() -> Result {
-        let mut probe = Vec::<u8>::new();
-        probe.try_reserve(32 << 10)?;
-        hint::black_box(probe);
-        Ok(())
     }
 
     fn is(&self, other: &Self) -> bool {

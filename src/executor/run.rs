@@ -12,7 +12,7 @@ use crate::{
     sync::{Arc, now},
     task::Task,
 };
-use std::{cell::Cell, process};
+use std::process;
 
 impl Executor {
     #[inline(always)]
@@ -69,20 +69,49 @@ impl Executor {
         code
     }
 
+    /// Runs plain jobs from the front for as long as that needs no hooks and no timing, in one frame between them all.
+    pub(super) fn run_simple_jobs(&self, seat: &Seat) {
+        if self.config.hooks.watch_tasks() || self.config.timing || sanitizer::is_present() {
+            return;
+        }
+        let (running, front) = (Running::new(true), &*self.front);
+        self.within(Role::Task(&running), None, || {
+            while let Some(call) = front.pop_if_simple() {
+                call.run();
+                if self.conclude(&running) != 0 {
+                    seat.tally.failed.add(1);
+                }
+                seat.tally.completed.add(1);
+            }
+        });
+    }
+
     /// Gives `body` a failure code and an interrupt state of its own, and returns the code.
     #[inline(always)]
     pub fn run_as_task(&self, ticket: Option<&Arc<Ticket>>, on_worker: bool, body: impl FnOnce()) -> i32 {
-        let running = Running { on_worker, code: Cell::new(0), has_listener: Cell::new(false) };
+        let running = Running::new(on_worker);
         self.within(Role::Task(&running), ticket, body);
+        self.conclude(&running)
+    }
+
+    /// Leaves `running` as new, and returns its code.
+    #[inline(always)]
+    fn conclude(&self, running: &Running) -> i32 {
+        let is_eventful = running.code.get() != 0 || running.has_listener.get() || self.is_inherited();
+        if is_eventful { self.conclude_eventful(running) } else { 0 }
+    }
+
+    #[cold]
+    fn conclude_eventful(&self, running: &Running) -> i32 {
         if self.is_inherited() {
-            if on_worker {
+            if running.on_worker {
                 // The task forked and returned in the child. This is its only thread, and the queue is the parent's.
                 sanitizer::visible(|| process::exit(0));
             }
-        } else if running.has_listener.get() {
-            self.listeners.clear(&running);
+        } else if running.has_listener.take() {
+            self.listeners.clear(running);
         }
-        running.code.get()
+        running.code.take()
     }
 
     pub(super) fn run_on_caller(&self, mut state: Locked<'_>, work: &Work) {

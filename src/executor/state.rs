@@ -25,6 +25,8 @@ pub enum RunState {
 /// In this order, what a hand-over writes shares the lock's cache line.
 #[repr(C)]
 pub struct State {
+    /// While the queue is shorter than this, a submit need only push.
+    pub express_below: u64,
     pub accepted: u64,
     pub idle: Idle,
     pub queue: Queue,
@@ -62,6 +64,7 @@ pub struct Totals {
 impl State {
     pub fn new(limits: Limits, front: Arc<Front>, timing: bool) -> Self {
         Self {
+            express_below: 0,
             accepted: 0,
             idle: Idle::default(),
             queue: Queue::new(front, timing),
@@ -127,7 +130,8 @@ pub struct Locked<'a> {
 
 impl<'a> Locked<'a> {
     #[inline]
-    pub fn new(guard: Guard<'a, State>, pool_changed: &'a Event) -> Self {
+    pub fn new(mut guard: Guard<'a, State>, pool_changed: &'a Event) -> Self {
+        guard.express_below = 0;
         Self { guard: Some(guard), pool_changed }
     }
 }

@@ -15,7 +15,10 @@ impl Executor {
         let mut times_idle = None;
         self.wait_as_user(timeout_ns, |state| {
             *times_idle.get_or_insert(state.times_idle) != state.times_idle || state.is_idle()
-        })
+        })?;
+        // The workers would too, but only once they have stopped polling.
+        self.front.spares.shed();
+        Ok(())
     }
 
     pub(super) fn refuse_to_wait_for_self(&self) -> Result {

@@ -40,9 +40,14 @@ impl Worker<'_> {
         loop {
             letter = match letter {
                 Letter::Run(first) => {
-                    let mut next = Some(first);
+                    let (mut next, mut in_batch) = (Some(first), false);
                     while let Some(work) = next {
+                        let is_plain = work.job.ticket().is_none();
                         executor.run_on_worker(seat, work);
+                        if is_plain && in_batch {
+                            executor.run_simple_jobs(seat);
+                        }
+                        in_batch = true;
                         next = executor.front.pop();
                     }
                     self.look(false)

@@ -64,7 +64,7 @@ pub unsafe fn with_executor(pool: *const tp_executor_t, call: impl FnOnce(&Execu
 #[inline(always)]
 pub unsafe fn task_at(task: *const tp_task_t) -> Result<Task> {
     // SAFETY: passed on to our caller, who also vouches for the task's functions.
-    unsafe { Task::from_c(*task.as_ref().ok_or_else(|| null("task"))?) }
+    unsafe { Task::from_c(*task.as_ref().ok_or_else(|| null("task"))?).map_err(invalid) }
 }
 
 /// Writes an output that may be NULL.

@@ -3,6 +3,7 @@
 use super::boundary::*;
 use crate::{
     abi::*,
+    error::invalid,
     executor::{Executor, WhenFull},
     task::Task,
 };
@@ -12,9 +13,8 @@ use std::{ffi::c_void, slice};
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_execute(pool: *mut tp_executor_t, run: tp_task_fn, arg: *mut c_void) -> tp_status_t {
-    let task = tp_task_t { run, arg, discard: None, priority: TP_PRIORITY_NORMAL, flags: 0 };
     // SAFETY: the caller vouches for the handle and the function.
-    status_of(|| unsafe { executor_of(pool)?.execute(Task::from_c(task)?, WhenFull::ApplyPolicy) })
+    unsafe { if try_express(pool, &plain(run, arg)) { TP_OK } else { execute_plain(pool, run, arg) } }
 }
 
 /// Submits a task. With fewer threads than the core size, a new thread takes it; else, with room, it is queued; else,
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn tp_execute(pool: *mut tp_executor_t, run: tp_task_fn, a
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_execute_task(pool: *mut tp_executor_t, task: *const tp_task_t) -> tp_status_t {
     // SAFETY: the caller vouches for both pointers.
-    status_of(|| unsafe { executor_of(pool)?.execute(task_at(task)?, WhenFull::ApplyPolicy) })
+    unsafe { execute(pool, task, WhenFull::ApplyPolicy) }
 }
 
 /// As `tp_execute_task`, but ignores the policy and `on_reject`: it blocks for room, first come first served, and returns
@@ -40,7 +40,7 @@ pub unsafe extern "C" fn tp_execute_timeout(
     timeout_ns: u64,
 ) -> tp_status_t {
     // SAFETY: the caller vouches for both pointers.
-    status_of(|| unsafe { executor_of(pool)?.execute(task_at(task)?, WhenFull::WaitUpTo(timeout_ns)) })
+    unsafe { execute(pool, task, WhenFull::WaitUpTo(timeout_ns)) }
 }
 
 /// A cheaper loop of `tp_execute_task` that stops at the first refusal and returns its status. The pool owns the first
@@ -60,7 +60,8 @@ pub unsafe extern "C" fn tp_execute_batch(
         }
         require(tasks, "tasks")?;
         // SAFETY: the caller vouches for `count` tasks and their functions.
-        let tasks = unsafe { slice::from_raw_parts(tasks, count).iter().map(|&task| Task::from_c(task)) };
+        let tasks =
+            unsafe { slice::from_raw_parts(tasks, count).iter().map(|&task| Task::from_c(task).map_err(invalid)) };
         executor.execute_batch(tasks, &mut so_far)
     };
     // SAFETY: the caller vouches for the handle and the output.
@@ -69,4 +70,41 @@ pub unsafe extern "C" fn tp_execute_batch(
         put(accepted, so_far);
         status
     }
+}
+
+#[inline(always)]
+fn plain(run: tp_task_fn, arg: *mut c_void) -> tp_task_t {
+    tp_task_t { run, arg, discard: None, priority: TP_PRIORITY_NORMAL, flags: 0 }
+}
+
+#[inline(always)]
+unsafe fn execute(pool: *mut tp_executor_t, task: *const tp_task_t, when_full: WhenFull) -> tp_status_t {
+    // SAFETY: passed on to our caller.
+    unsafe { if try_express(pool, task) { TP_OK } else { execute_fully(pool, task, when_full) } }
+}
+
+/// Any error is left for `execute_fully` to find again and report.
+#[inline(always)]
+unsafe fn try_express(pool: *mut tp_executor_t, task: *const tp_task_t) -> bool {
+    if pool.is_null() || task.is_null() {
+        return false;
+    }
+    // SAFETY: passed on to our caller.
+    match unsafe { (executor_of(pool), Task::from_c(*task)) } {
+        (Ok(executor), Ok(task)) => executor.try_express(task),
+        _ => false,
+    }
+}
+
+/// Keeps the task out of memory in `tp_execute`.
+#[inline(never)]
+unsafe fn execute_plain(pool: *mut tp_executor_t, run: tp_task_fn, arg: *mut c_void) -> tp_status_t {
+    // SAFETY: passed on to our caller.
+    unsafe { execute_fully(pool, &plain(run, arg), WhenFull::ApplyPolicy) }
+}
+
+#[inline(never)]
+unsafe fn execute_fully(pool: *mut tp_executor_t, task: *const tp_task_t, when_full: WhenFull) -> tp_status_t {
+    // SAFETY: passed on to our caller.
+    status_of(|| unsafe { executor_of(pool)?.execute(task_at(task)?, when_full) })
 }

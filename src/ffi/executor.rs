@@ -1,7 +1,7 @@
 //! A pool's life.
 
 use super::{boundary::*, config};
-use crate::{abi::*, executor::Executor, sync::Arc, task::TaskCallback, timer::Timers};
+use crate::{abi::*, error::Error, executor::Executor, os::memory, sync::Arc, task::TaskCallback, timer::Timers};
 use std::{ffi::c_void, mem::ManuallyDrop, ptr};
 
 /// Makes a pool, which has no threads until it is given work. `config` is copied; NULL means the defaults. Its threads
@@ -14,7 +14,9 @@ pub unsafe extern "C" fn tp_executor_new(config: *const tp_config_t, pool: *mut 
     status_of(|| unsafe {
         require(pool, "the output for the pool")?;
         put(pool, ptr::null_mut());
-        Executor::check_memory()?;
+        if !memory::has_headroom() {
+            return Err(Error::NoMemory);
+        }
         let (config, limits) = config::read(config)?;
         let executor = Executor::new(config, limits, Timers::new_scheduler()?)?;
         put(pool, Arc::into_raw(executor.0).cast_mut().cast());

@@ -39,6 +39,11 @@ unsafe extern "C" {
     safe static tp_sanitizer_runtime: Runtime;
 }
 
+#[inline]
+pub fn is_present() -> bool {
+    tp_sanitizer_runtime.hide.is_some()
+}
+
 /// Announces that what this thread has done comes before any later [`acquire`] of the same place.
 #[inline]
 pub fn release<T>(place: &T) {

@@ -1,7 +1,7 @@
 //! The real primitives.
 
+use crate::os::memory;
 pub use crate::os::{Futex, Joinable, ThreadTemplate, now};
-pub use parking_lot::Mutex;
 use spin::mutex::SpinMutex;
 pub use spin::mutex::SpinMutexGuard as Guard;
 pub use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicU64, AtomicUsize};
@@ -28,34 +28,49 @@ impl<T> Lock<T> {
 
     #[inline]
     pub fn lock(&self) -> Guard<'_, T> {
-        self.try_lock().unwrap_or_else(|| self.lock_contended())
+        self.try_lock().unwrap_or_else(|| back_off_until(|| self.try_lock()))
     }
 
     #[inline]
     pub fn try_lock(&self) -> Option<Guard<'_, T>> {
         self.0.try_lock()
     }
+}
 
-    #[cold]
-    fn lock_contended(&self) -> Guard<'_, T> {
-        let mut attempt = 0u32;
-        loop {
-            match attempt {
-                0..10 => (0..2 << attempt.min(5)).for_each(|_| hint::spin_loop()),
-                // The holder has probably been preempted.
-                10..30 => thread::yield_now(),
-                // Yielding does not let a holder of lower priority run.
-                _ => thread::sleep(Duration::from_micros(u64::from(attempt.min(1000)))),
-            }
-            if let Some(guard) = self.try_lock() {
-                return guard;
-            }
-            attempt = attempt.saturating_add(1);
+#[cold]
+#[inline(never)]
+fn back_off_until<G>(try_lock: impl Fn() -> Option<G>) -> G {
+    let mut attempt = 0u32;
+    loop {
+        match attempt {
+            0..10 => (0..2 << attempt.min(5)).for_each(|_| hint::spin_loop()),
+            // The holder has probably been preempted.
+            10..30 => thread::yield_now(),
+            // Yielding does not let a holder of lower priority run.
+            _ => thread::sleep(Duration::from_micros(u64::from(attempt.min(1000)))),
         }
+        if let Some(guard) = try_lock() {
+            return guard;
+        }
+        attempt = attempt.saturating_add(1);
     }
 }
 
-/// Busy-waits without touching shared memory.
+/// A lock for longer sections, whose waiters sleep.
+#[derive(Default)]
+pub struct Mutex<T>(parking_lot::Mutex<T>);
+
+impl<T> Mutex<T> {
+    #[inline]
+    pub fn lock(&self) -> parking_lot::MutexGuard<'_, T> {
+        self.0.try_lock().unwrap_or_else(|| {
+            // A thread's first sleep in parking_lot allocates, and aborts if it cannot.
+            if memory::has_headroom() { self.0.lock() } else { back_off_until(|| self.0.try_lock()) }
+        })
+    }
+}
+
+/// Waits without touching shared memory.
 pub fn stall(ns: u64) {
     let until = now() + ns;
     while now() < until {
@@ -63,20 +78,20 @@ pub fn stall(ns: u64) {
     }
 }
 
-/// Polls `done` for about `budget_ns`: at first every `stride` spins, then giving way to any thread that wants this CPU.
+/// Polls `done` every `stride` spins, for about `budget_ns`. It never yields: beside a busy thread that would give away a
+/// whole time slice, where a sleeper is woken at once.
 pub fn poll(budget_ns: u64, stride: u32, mut done: impl FnMut() -> bool) -> bool {
-    for _ in 0..64u32.div_ceil(stride) {
-        (0..stride).for_each(|_| hint::spin_loop());
-        if done() {
-            return true;
+    let mut until = None;
+    loop {
+        for _ in 0..32u32.div_ceil(stride) {
+            (0..stride).for_each(|_| hint::spin_loop());
+            if done() {
+                return true;
+            }
+        }
+        let moment = now();
+        if moment >= *until.get_or_insert(moment.saturating_add(budget_ns)) {
+            return false;
         }
     }
-    let until = now().saturating_add(budget_ns);
-    while now() < until {
-        thread::yield_now();
-        if done() {
-            return true;
-        }
-    }
-    false
 }

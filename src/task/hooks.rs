@@ -60,6 +60,10 @@ impl Hooks {
         }
     }
 
+    pub fn watch_tasks(&self) -> bool {
+        self.before_task.is_set() || self.after_task.is_some()
+    }
+
     pub fn has_on_reject(&self) -> bool {
         self.on_reject.is_some()
     }

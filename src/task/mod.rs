@@ -47,6 +47,12 @@ pub struct Call {
 }
 
 impl Call {
+    /// Fills a slot whose task has been taken.
+    pub const NOTHING: Self = {
+        extern "C-unwind" fn nothing(_: *mut c_void) {}
+        Self { run: nothing, arg: Opaque(std::ptr::null_mut()), discard: None }
+    };
+
     /// # Safety
     /// `run` and `discard` must be safe to call with `arg`, on any thread, in the ways that the API promises.
     #[inline]
@@ -79,19 +85,21 @@ pub struct Task {
 }
 
 impl Task {
+    /// The error says what is wrong.
+    ///
     /// # Safety
     /// As for [`Call::new`].
-    #[inline]
-    pub unsafe fn from_c(task: tp_task_t) -> Result<Self> {
-        let run = task.run.ok_or_else(|| invalid("the task's run is NULL"))?;
+    #[inline(always)]
+    pub unsafe fn from_c(task: tp_task_t) -> std::result::Result<Self, &'static str> {
+        let run = task.run.ok_or("the task's run is NULL")?;
         let priority = match task.priority {
             TP_PRIORITY_LOW => Priority::Low,
             TP_PRIORITY_NORMAL => Priority::Normal,
             TP_PRIORITY_HIGH => Priority::High,
-            other => return Err(invalid(format_args!("the task's priority ({other}) is not a TP_PRIORITY_ value"))),
+            _ => return Err("the task's priority must be TP_PRIORITY_LOW, TP_PRIORITY_NORMAL or TP_PRIORITY_HIGH"),
         };
         if task.flags != 0 {
-            return Err(invalid("the task's flags must be 0"));
+            return Err("the task's flags must be 0");
         }
         // SAFETY: passed on to our caller.
         Ok(Self { call: unsafe { Call::new(run, task.arg, task.discard) }, priority })

@@ -2,7 +2,7 @@ use super::{chunk::Chunk, spares::Spares};
 use crate::{
     executor::job::Work,
     sync::{Lock, Padded},
-    task::Priority,
+    task::{Call, Priority},
 };
 
 /// The chunk that is next in line, lent to all the workers. They take from it under its own lock, so they share no
@@ -24,6 +24,12 @@ pub(super) struct Loan {
 impl Front {
     pub fn new() -> Self {
         Self { loan: Padded::default(), spares: Spares::new() }
+    }
+
+    /// As `pop` where there is nothing more to it; see [`Chunk::pop_if_simple`].
+    #[inline(always)]
+    pub fn pop_if_simple(&self) -> Option<Call> {
+        self.loan.lock().chunk.pop_if_simple()
     }
 
     #[inline]

@@ -21,6 +21,7 @@ impl Lane {
             self.middle.push_back(mem::take(&mut self.tail));
         }
         self.tail = new_chunk()?;
+        self.tail.prepare_to_push();
         Ok(())
     }
 

@@ -10,8 +10,15 @@ mod spares;
 
 pub use self::front::Front;
 use self::{chunk::Chunk, lane::Lane};
-use super::{Ticket, job::Work};
-use crate::{error::Result, sync::Arc, task::Priority};
+use super::{
+    Ticket,
+    job::{Job, Work},
+};
+use crate::{
+    error::Result,
+    sync::Arc,
+    task::{Priority, Task},
+};
 use std::mem;
 
 /// Fewer entries than this are not worth a loan.
@@ -78,6 +85,18 @@ impl Queue {
         }
     }
 
+    /// Pushes if that is all there is to do, the pool records no timing, and the queue is surely shorter than `limit`.
+    #[inline(always)]
+    pub fn push_if_simple(&mut self, Task { call, priority }: Task, limit: u64) -> bool {
+        let tail = &mut self.lanes[priority as usize].tail;
+        let is_simple = (self.len_at_most as u64) < limit && priority <= self.lent_priority && tail.room() > 0;
+        if is_simple {
+            tail.push_untimed(Job::Plain(call));
+            self.len_at_most += 1;
+        }
+        is_simple
+    }
+
     /// Claims the next job. With `lend`, workers may take those behind it without the pool's lock.
     pub fn pop(&mut self, lend: bool) -> Option<Work> {
         while self.lent > 0 {
@@ -98,6 +117,7 @@ impl Queue {
                     self.len_at_most -= 1;
                     if lend && chunk.len() >= LEAST_LOAN {
                         (self.lent, self.lent_priority) = (chunk.len(), priority);
+                        chunk.prepare_to_pop();
                         let mut loan = self.front.loan.lock();
                         (loan.chunk, loan.priority) = (mem::take(chunk), priority);
                     }

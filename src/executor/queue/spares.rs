@@ -5,7 +5,8 @@ use crossbeam_queue::ArrayQueue;
 /// workers return chunks, and free the surplus, outside both of the pool's locks.
 pub struct Spares(ArrayQueue<Chunk>);
 
-const MOST: usize = 16;
+/// Enough for the backlog that builds up while the workers wait a time slice for a CPU.
+const MOST: usize = 32;
 const KEPT_WHILE_IDLE: usize = 4;
 
 impl Spares {
