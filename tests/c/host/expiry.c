@@ -50,5 +50,25 @@ static void a_timer_arrives_as_the_timer_thread_leaves(void) {
   check_arrivals(schedule_at_once, 20 * TP_MICROSECOND, TP_UNBOUNDED, scaled(5000));
 }
 
+// The worker that is woken for the first task blocks in it, so the second needs the other, which is about to expire.
+static void a_worker_does_not_leave_a_task_behind_a_blocked_one(void) {
+  tp_config_t config = sized_config(2, 2, TP_UNBOUNDED);
+  config.core_timeout = true;
+  config.keep_alive_ns = 50 * TP_MICROSECOND;
+  tp_executor_t *pool = pool_from(&config);
+  unsigned seed = 1;
+  for (long round = 0; round < scaled(3000); round++) {
+    gate_t gate = GATE_CLOSED;
+    for (int i = 0; i < 2; i++) CHECK_OK(tp_execute(pool, gate_pass, &gate));
+    gate_await(&gate, 2);
+    gate_open(&gate);
+    CHECK_OK(tp_wait_idle(pool, PATIENCE));
+    jitter(&seed, 150 * TP_MICROSECOND);
+  }
+  CHECK_EQ(stats_of(pool).completed, 2 * scaled(3000));
+  finish_pool(pool);
+}
+
 TEST_MAIN(CASE(a_task_arrives_as_a_keep_alive_of_1_ms_ends), CASE(a_task_arrives_as_a_worker_leaves_at_once),
-          CASE(a_hand_off_arrives_as_the_worker_leaves), CASE(a_timer_arrives_as_the_timer_thread_leaves))
+          CASE(a_hand_off_arrives_as_the_worker_leaves), CASE(a_timer_arrives_as_the_timer_thread_leaves),
+          CASE(a_worker_does_not_leave_a_task_behind_a_blocked_one))
