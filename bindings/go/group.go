@@ -33,7 +33,10 @@ type Group struct {
 }
 
 // nativeGroup is freed by the collector, as nativePool is. Members keep it reachable until they end.
-type nativeGroup struct{ group *C.tp_group_t }
+type nativeGroup struct {
+	_     notTiny
+	group *C.tp_group_t
+}
 
 // NewGroup makes a group that is cancelled when ctx ends.
 func (p *Pool) NewGroup(ctx context.Context, onFailure OnFailure) (*Group, error) {

@@ -17,7 +17,13 @@ type Pool struct {
 
 // nativePool is freed by the collector, so no call can race with the free. It points to nothing in Go, since
 // an object in a cycle is never finalized.
-type nativePool struct{ pool *C.tp_executor_t }
+type nativePool struct {
+	_    notTiny
+	pool *C.tp_executor_t
+}
+
+// notTiny keeps an object out of the runtime's tiny allocator, where a live neighbour would stop its finalizer.
+type notTiny [16]byte
 
 // New makes a pool with no threads yet. Close it when done.
 func New(config Config) (*Pool, error) {
