@@ -32,16 +32,24 @@ pub fn code(ticket: &Ticket) -> i32 {
     ticket.outcome().map_or(0, |outcome| outcome.code)
 }
 
-/// Follows the ticket in the direction that it travels, so that it cannot slip past. A repeating one that is running
-/// sees the interrupt before it goes round again.
-pub fn cancel(ticket: &Arc<Ticket>) -> Result {
-    let executor = ticket.executor();
-    ticket.interrupt();
-    if ticket.booking().is_some() && executor.scheduler().withdraw(ticket) {
-        executor.discard_deferred(ticket);
-    } else if !executor.discard_if_queued(ticket) {
-        executor.deliver_interrupts();
-        return Err(Error::TooLate);
+/// Follows the ticket in the direction that it travels, so that it cannot slip past. It works on a reference of its own,
+/// as the task may free `future` as soon as it is interrupted or discarded.
+pub fn cancel(future: &Arc<Ticket>) -> Result {
+    let ticket = if future.booking().is_some() {
+        match future.executor().scheduler().withdraw(future) {
+            Ok(ticket) => {
+                ticket.executor().discard_deferred(&ticket);
+                return Ok(());
+            }
+            Err(ticket) => ticket,
+        }
+    } else {
+        future.clone()
+    };
+    if ticket.executor().discard_if_queued(&ticket) {
+        return Ok(());
     }
-    Ok(())
+    ticket.interrupt();
+    ticket.executor().deliver_interrupts();
+    Err(Error::TooLate)
 }

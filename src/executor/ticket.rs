@@ -5,7 +5,10 @@ use super::{Executor, RunState};
 use crate::{
     abi::*,
     error::{Error, Result},
-    os::sanitizer,
+    os::{
+        memory::{self, CACHE_LINE},
+        sanitizer,
+    },
     sync::{Acquire, Arc, AtomicBool, AtomicI32, AtomicU32, AtomicU64, AtomicUsize, Event, Relaxed, Release},
     task::Task,
 };
@@ -49,8 +52,8 @@ pub trait Scheduler: Send + Sync {
     fn schedule(&self, executor: &Executor, ticket: Arc<Ticket>) -> Result;
     /// The body of the thread that [`Executor::start_scheduler_thread`] starts.
     fn serve(&self, executor: &Executor);
-    /// Gives the ticket up, if it is still waiting here.
-    fn withdraw(&self, ticket: &Ticket) -> bool;
+    /// Gives the ticket up if it is still waiting here, and else interrupts it, so that it does not come back.
+    fn withdraw(&self, ticket: &Arc<Ticket>) -> Result<Arc<Ticket>, Arc<Ticket>>;
     /// Takes a repeating ticket back after a run, unless it has been interrupted or the pool is shut down.
     fn rearm(&self, executor: &Executor, ticket: &Arc<Ticket>) -> bool;
     /// A repeating ticket has ended for good.
@@ -108,6 +111,15 @@ impl Ticket {
             status: AtomicI32::new(UNSETTLED),
             code: AtomicI32::new(0),
         })?)
+    }
+
+    /// Starts to fetch all of a ticket, and its reference count, that this thread will soon write to.
+    #[inline]
+    pub fn prefetch(ticket: &Arc<Self>) {
+        let last_byte = size_of::<usize>() + size_of::<Self>() - 1;
+        for bytes in (0..last_byte).step_by(CACHE_LINE).chain([last_byte]) {
+            memory::prefetch_to_write(ticket.heap_ptr(), bytes);
+        }
     }
 
     pub fn executor(&self) -> &Executor {

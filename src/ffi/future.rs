@@ -3,7 +3,6 @@ use crate::{
     abi::*,
     executor::{Owner, Ticket, WhenFull},
     future,
-    sync::Arc,
 };
 use std::mem::ManuallyDrop;
 
@@ -73,8 +72,8 @@ pub unsafe extern "C" fn tp_future_code(future: *const tp_future_t) -> i32 {
 /// periodic, with `TP_CANCELLED` or `TP_FAILED` after this run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_future_cancel(future: *mut tp_future_t) -> tp_status_t {
-    // SAFETY: the caller vouches for the handle. The task's `discard` may free it, hence the clone.
-    status_of(|| future::cancel(&Arc::clone(&*unsafe { ticket_of(future) }?)))
+    // SAFETY: the caller vouches for the handle.
+    status_of(|| future::cancel(&*unsafe { ticket_of(future) }?))
 }
 
 /// Frees the handle. It neither waits nor cancels.

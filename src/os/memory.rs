@@ -2,6 +2,8 @@
 
 use std::{ffi::c_int, hint, mem::MaybeUninit};
 
+pub const CACHE_LINE: usize = 64;
+
 /// Whether a few small allocations would succeed now. For use before those, in other crates, that abort on failure.
 pub fn has_headroom() -> bool {
     let mut probe = Vec::<u8>::new();

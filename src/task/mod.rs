@@ -90,7 +90,7 @@ impl Task {
     /// # Safety
     /// As for [`Call::new`].
     #[inline(always)]
-    pub unsafe fn from_c(task: tp_task_t) -> std::result::Result<Self, &'static str> {
+    pub unsafe fn from_c(task: tp_task_t) -> Result<Self, &'static str> {
         let run = task.run.ok_or("the task's run is NULL")?;
         let priority = match task.priority {
             TP_PRIORITY_LOW => Priority::Low,

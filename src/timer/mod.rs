@@ -48,13 +48,17 @@ impl Pending {
         first.map(|((due, _), ticket)| (Deadline(*due), ticket))
     }
 
-    fn remove(&mut self, ticket: &Ticket) -> bool {
-        let was_here = self.heap_for(ticket).remove(ticket).is_some();
+    fn is_empty(&self) -> bool {
+        self.once.len() + self.repeating.len() == 0
+    }
+
+    fn remove(&mut self, ticket: &Ticket) -> Option<Arc<Ticket>> {
+        let removed = self.heap_for(ticket).remove(ticket)?;
         self.once.shrink(self.once.len());
-        if was_here && self.earliest().is_none() {
+        if self.is_empty() {
             self.last_emptied_at = now();
         }
-        was_here
+        Some(removed)
     }
 
     /// Queues up to `most` due timers, and tells how many. The lock is held throughout, so a cancel finds each of them
@@ -96,14 +100,14 @@ impl Timers {
     /// Under the lock: once that is released a timer may fire, and its task free the pool.
     fn wake_thread_by(&self, pending: &mut Pending, deadline: Deadline) {
         if let Some(wakes_at) = pending.thread_wakes_at.as_mut().filter(|wakes_at| deadline < **wakes_at) {
-            *wakes_at = Deadline::PAST;
+            *wakes_at = deadline;
             self.changed.notify();
         }
     }
 
     /// The thread may be asleep until a timer that no longer exists.
     fn wake_thread_to_leave(&self, pending: &mut Pending, executor: &Executor) {
-        if pending.earliest().is_none() {
+        if pending.is_empty() {
             let leaves_at = pending.thread_leaves_at(executor);
             self.wake_thread_by(pending, leaves_at);
         }
@@ -163,6 +167,9 @@ impl Scheduler for Timers {
                     leaves_at
                 }
             };
+            // An earlier call stands even if its timer has been cancelled, or each such timer would wake us anew.
+            let called_for = pending.thread_wakes_at.filter(|called_for| !called_for.has_passed());
+            let wakes_at = wakes_at.min(called_for.unwrap_or(wakes_at));
             pending.thread_wakes_at = Some(wakes_at);
             let key = self.changed.key();
             drop(pending);
@@ -170,11 +177,15 @@ impl Scheduler for Timers {
         }
     }
 
-    fn withdraw(&self, ticket: &Ticket) -> bool {
+    fn withdraw(&self, ticket: &Arc<Ticket>) -> Result<Arc<Ticket>, Arc<Ticket>> {
         let mut pending = self.pending.lock();
-        let was_here = pending.remove(ticket);
+        let Some(removed) = pending.remove(ticket) else {
+            let ticket = ticket.clone();
+            ticket.interrupt();
+            return Err(ticket);
+        };
         self.wake_thread_to_leave(&mut pending, ticket.executor());
-        was_here
+        Ok(removed)
     }
 
     fn rearm(&self, executor: &Executor, ticket: &Arc<Ticket>) -> bool {

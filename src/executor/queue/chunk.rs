@@ -1,7 +1,10 @@
 use crate::{
     error::Result,
-    executor::job::{Job, Work},
-    os::memory,
+    executor::{
+        Ticket,
+        job::{Job, Work},
+    },
+    os::memory::{self, CACHE_LINE},
     sync::Relaxed,
     task::{Call, Priority},
 };
@@ -14,7 +17,7 @@ const LARGE: usize = 1 << 14;
 
 /// How far ahead to fetch. A line that another core touched last takes as long to come as dozens of jobs do.
 const PREFETCH_BYTES: usize = 1536;
-const CACHE_LINE: usize = 64;
+const PREFETCH_TICKETS: usize = 8;
 
 /// A run of entries that never reallocates, and that moves between submitters and workers as a whole.
 #[derive(Default)]
@@ -158,6 +161,9 @@ impl Chunk {
 
     #[inline(always)]
     fn claim_first(&mut self, priority: Priority, swept: &mut usize) -> Option<Work> {
+        if let Some(Job::Tracked(ahead, _)) = self.slots.get(self.first + PREFETCH_TICKETS) {
+            Ticket::prefetch(ahead);
+        }
         let slot = &mut self.slots[self.first];
         memory::prefetch_to_read(slot, PREFETCH_BYTES);
         let job = match slot {
