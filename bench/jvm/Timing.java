@@ -8,6 +8,7 @@ final class Timing {
   private final Command command;
   private final IntToLongFunction pass;
   private int count = 1;
+  private double totalNs, totalCount;
 
   private Timing(Command command, IntToLongFunction pass) {
     this.command = command;
@@ -17,9 +18,15 @@ final class Timing {
   /** A pass does so many operations and returns their nanoseconds. Returns nanoseconds an operation. */
   static double measure(Command command, IntToLongFunction pass, Runnable afterWarmUp) {
     var timing = new Timing(command, pass);
-    timing.passesFor(command.budgetNs() / 3);
+    long end = System.nanoTime() + command.budgetNs() / 3;
+    while (timing.runPass() || System.nanoTime() < end) continue;
     afterWarmUp.run();
-    return timing.passesFor(command.budgetNs());
+    timing.totalNs = timing.totalCount = 0;
+    end = System.nanoTime() + command.budgetNs();
+    do {
+      timing.runPass();
+    } while (System.nanoTime() < end);
+    return timing.totalNs / timing.totalCount;
   }
 
   static double measure(Command command, IntToLongFunction pass) {
@@ -32,17 +39,14 @@ final class Timing {
     }));
   }
 
-  private double passesFor(long duration) {
-    double totalNs = 0, totalCount = 0;
-    long start = System.nanoTime();
-    do {
-      long passStart = System.nanoTime();
-      totalNs += pass.applyAsLong(count);
-      totalCount += count;
-      double fitting = count * (command.budgetNs() / 3.0) / (System.nanoTime() - passStart);
-      count = (int) Math.max(1, Math.min(command.tasks(), Math.min(8.0 * count, fitting)));
-    } while (System.nanoTime() - start < duration);
-    return totalNs / totalCount;
+  /** Returns whether the next pass is much longer. */
+  private boolean runPass() {
+    int done = count;
+    long elapsed = timed(() -> totalNs += pass.applyAsLong(done));
+    totalCount += done;
+    double growth = Math.clamp(command.budgetNs() / 3.0 / elapsed, 0.5, 8);
+    count = (int) Math.max(1, Math.min(command.tasks(), done * growth));
+    return count >= 2L * done;
   }
 
   static long timed(Runnable action) {

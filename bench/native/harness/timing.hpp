@@ -44,22 +44,25 @@ double measure(const Command &command, auto pass, auto after_warm_up) {
   const double budget = command.budget_ns();
   const double most = command.tasks();
   double count = 1;
-  const auto passes_for = [&](double duration) {
-    double total_ns = 0, total_count = 0;
-    const uint64_t start = now();
-    do {
-      const uint64_t whole = count;
-      const uint64_t pass_start = now();
-      total_ns += pass(whole);
-      total_count += whole;
-      const double fitting = whole * (budget / 3) / (now() - pass_start);
-      count = std::max(1.0, std::min({most, 8.0 * whole, fitting}));
-    } while (now() - start < duration);
-    return total_ns / total_count;
+  double total_ns = 0, total_count = 0;
+  // Returns whether the next pass is much longer.
+  const auto run_pass = [&] {
+    const uint64_t whole = count;
+    const uint64_t elapsed = timed([&] { total_ns += pass(whole); });
+    total_count += whole;
+    count = std::max(1.0, std::min(most, whole * std::clamp(budget / 3 / elapsed, 0.5, 8.0)));
+    return count >= 2 * whole;
   };
-  passes_for(budget / 3);
+  // Short passes would measure the cost of starting and ending one, so the warm-up outlasts them.
+  uint64_t end = now() + budget / 3;
+  while (run_pass() || now() < end) continue;
   after_warm_up();
-  return passes_for(budget);
+  total_ns = total_count = 0;
+  end = now() + budget;
+  do {
+    run_pass();
+  } while (now() < end);
+  return total_ns / total_count;
 }
 
 double measure(const Command &command, auto pass) {
