@@ -193,7 +193,7 @@ def untuned() -> Sections:
             original, rows=tuple(replace(row, targets=(Versus(original.others, LEVEL),)) for row in original.rows)
         )
 
-    long_stream = case("long-stream", "stream 4x4 of ten million", f"{shape(4, 4)} tasks=1e7", PEERS)
+    long_stream = case("long-stream", "stream 4x4 of up to ten million", f"{shape(4, 4)} tasks=1e7", PEERS)
     backlog = case("backlog", "ten million queued, then run", f"backlog workers={CPUS} tasks=1e7", PEERS)
     round_trip = case("round-trip", "round trip", "round_trip workers=1", PEERS)
     cases = [
