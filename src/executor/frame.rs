@@ -16,7 +16,7 @@ pub struct Frame<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
-    /// A worker outside a task's `run`, which is where its hooks are called.
+    /// A worker outside any task. Repeated around each ticket, so that a deep fork-join finds its seat at once.
     Worker(&'a Seat),
     Task(&'a Running),
     /// An interrupt's wake function.
@@ -29,12 +29,21 @@ pub struct Running {
     pub on_worker: bool,
     pub code: Cell<i32>,
     pub has_listener: Cell<bool>,
+    is_suspended: Cell<bool>,
 }
 
 impl Running {
     #[inline]
     pub fn new(on_worker: bool) -> Self {
-        Self { on_worker, code: Cell::new(0), has_listener: Cell::new(false) }
+        Self { on_worker, code: Cell::new(0), has_listener: Cell::new(false), is_suspended: Cell::new(false) }
+    }
+
+    /// Runs a task hook, for which there is no current task.
+    #[inline(always)]
+    pub fn while_suspended(&self, hook: impl FnOnce()) {
+        self.is_suspended.set(true);
+        hook();
+        self.is_suspended.set(false);
     }
 }
 
@@ -53,7 +62,7 @@ fn find_frame<R>(mut visit: impl FnMut(&Frame<'_>) -> Option<R>) -> Option<R> {
 
 pub fn with_current_task<R>(mut visit: impl FnMut(&Frame<'_>, &Running) -> R) -> Option<R> {
     find_frame(|frame| match frame.role {
-        Role::Task(running) => Some(Some(visit(frame, running))),
+        Role::Task(running) => Some((!running.is_suspended.get()).then(|| visit(frame, running))),
         Role::Worker(_) | Role::Wake => Some(None),
         Role::Callback => None,
     })

@@ -33,7 +33,7 @@ impl Linger {
         if !(in_stream || contended) {
             return None;
         }
-        let queued = state.queue.len() as u64;
+        let queued = state.queue.len_of_first_priority() as u64;
         let missing = GOOD_BATCH.min(state.limits.capacity / 2).saturating_sub(queued);
         let ns = self.next_wait_ns.max(FIRST_WAIT_NS).min(missing * NS_PER_JOB).min(spin_ns);
         if ns == 0 || !(in_stream || queued > 1) {

@@ -19,7 +19,7 @@ impl Executor {
     pub(super) fn run_on_worker(&self, seat: &Seat, work: Work) {
         match work.job {
             Job::Plain(call) => {
-                self.run_with_hooks(seat, Task { call, priority: work.priority }, None, work.admitted_at);
+                self.run_in_frame(seat, Task { call, priority: work.priority }, None, work.admitted_at);
                 seat.tally.completed.add(1);
             }
             Job::Tracked(ticket, _) => self.run_ticket(seat, &ticket, work.admitted_at),
@@ -32,7 +32,7 @@ impl Executor {
             return self.discard(self.lock(), ticket.task, Some(ticket), Outcome::CANCELLED);
         }
         sanitizer::acquire(&**ticket);
-        let run = || self.run_with_hooks(seat, ticket.task, Some(ticket), admitted_at);
+        let run = || self.run_in_frame(seat, ticket.task, Some(ticket), admitted_at);
         let code = self.within(Role::Worker(seat), Some(ticket), run);
         if !ticket.repeats() {
             seat.tally.completed.add(1);
@@ -48,20 +48,11 @@ impl Executor {
     }
 
     #[inline(always)]
-    fn run_with_hooks(&self, seat: &Seat, task: Task, ticket: Option<&Arc<Ticket>>, admitted_at: u64) -> i32 {
+    fn run_in_frame(&self, seat: &Seat, task: Task, ticket: Option<&Arc<Ticket>>, admitted_at: u64) -> i32 {
         let timed = seat.timings.as_deref().map(|timings| (timings, now()));
-        let code = self.orderings.around_callback(
-            #[inline(always)]
-            || {
-                self.config.hooks.before_task.call(task);
-                let code = self.run_as_task(ticket, true, || task.call.run());
-                self.config.hooks.after_task(task, code);
-                code
-            },
-        );
-        if code != 0 {
-            seat.tally.failed.add(1);
-        }
+        let running = Running::new(true);
+        let run = || self.within(Role::Task(&running), ticket, || self.run_between_hooks(seat, &running, task));
+        let code = self.orderings.around_callback(run);
         if let Some((timings, started_at)) = timed {
             timings.queue_wait.record(started_at.saturating_sub(admitted_at));
             timings.run_time.record(now() - started_at);
@@ -69,21 +60,36 @@ impl Executor {
         code
     }
 
-    /// Runs plain jobs from the front for as long as that needs no hooks and no timing, in one frame between them all.
+    /// Runs plain jobs from the front, in one frame between them all, for as long as there is nothing else to do.
+    #[inline(never)]
     pub(super) fn run_simple_jobs(&self, seat: &Seat) {
-        if self.config.hooks.watch_tasks() || self.config.timing || sanitizer::is_present() {
+        if self.config.timing || sanitizer::is_present() {
             return;
         }
         let (running, front) = (Running::new(true), &*self.front);
         self.within(Role::Task(&running), None, || {
-            while let Some(call) = front.pop_if_simple() {
-                call.run();
-                if self.conclude(&running) != 0 {
-                    seat.tally.failed.add(1);
-                }
+            while let Some(task) = front.pop_if_simple() {
+                self.run_between_hooks(seat, &running, task);
                 seat.tally.completed.add(1);
             }
         });
+    }
+
+    #[inline(always)]
+    fn run_between_hooks(&self, seat: &Seat, running: &Running, task: Task) -> i32 {
+        let hooks = &self.config.hooks;
+        if hooks.before_task.is_set() {
+            running.while_suspended(|| hooks.before_task.call(task));
+        }
+        task.call.run();
+        let code = self.conclude(running);
+        if code != 0 {
+            seat.tally.failed.add(1);
+        }
+        if hooks.has_after_task() {
+            running.while_suspended(|| hooks.after_task(task, code));
+        }
+        code
     }
 
     /// Gives `body` a failure code and an interrupt state of its own, and returns the code.

@@ -60,8 +60,8 @@ impl Hooks {
         }
     }
 
-    pub fn watch_tasks(&self) -> bool {
-        self.before_task.is_set() || self.after_task.is_some()
+    pub fn has_after_task(&self) -> bool {
+        self.after_task.is_some()
     }
 
     pub fn has_on_reject(&self) -> bool {

@@ -2,7 +2,7 @@ use super::{chunk::Chunk, spares::Spares};
 use crate::{
     executor::job::Work,
     sync::{Lock, Padded},
-    task::{Call, Priority},
+    task::{Priority, Task},
 };
 
 /// The chunk that is next in line, lent to all the workers. They take from it under its own lock, so they share no
@@ -28,8 +28,9 @@ impl Front {
 
     /// As `pop` where there is nothing more to it; see [`Chunk::pop_if_simple`].
     #[inline(always)]
-    pub fn pop_if_simple(&self) -> Option<Call> {
-        self.loan.lock().chunk.pop_if_simple()
+    pub fn pop_if_simple(&self) -> Option<Task> {
+        let mut loan = self.loan.lock();
+        Some(Task { call: loan.chunk.pop_if_simple()?, priority: loan.priority })
     }
 
     #[inline]

@@ -37,6 +37,10 @@ impl Lane {
         Some(&mut self.head)
     }
 
+    pub fn len_if_short(&self) -> Option<usize> {
+        self.middle.is_empty().then(|| self.head.len() + self.tail.len())
+    }
+
     pub fn chunks(&self) -> impl Iterator<Item = &Chunk> {
         iter::once(&self.head).chain(&self.middle).chain([&self.tail])
     }

@@ -59,6 +59,14 @@ impl Queue {
         self.len_at_most > 0
     }
 
+    /// About how many jobs of the highest waiting priority there are: as many as workers could take undisturbed.
+    pub fn len_of_first_priority(&mut self) -> usize {
+        let len = self.len();
+        let lane_len = |priority| self.lanes[priority as usize].len_if_short().unwrap_or(len);
+        let first = Priority::ASCENDING.into_iter().rev().map(lane_len).find(|&len| len > 0);
+        len.min(self.lent + first.unwrap_or(0))
+    }
+
     /// Reads the workers' progress only when the queue looks full.
     #[inline]
     pub fn is_shorter_than(&mut self, limit: u64) -> bool {
