@@ -3,9 +3,15 @@
 use crate::{
     error::{Error, Result},
     executor::{Help, Ticket, count_on_this_thread},
-    sync::{Arc, Deadline},
+    sync::{Arc, Deadline, Relaxed},
 };
 use std::ptr;
+
+/// Comes before the ticket is submitted.
+pub fn of(ticket: &Arc<Ticket>) -> Arc<Ticket> {
+    ticket.has_future.store(true, Relaxed);
+    ticket.clone()
+}
 
 pub fn wait(ticket: &Arc<Ticket>, timeout_ns: u64) -> Result {
     if let Some(outcome) = ticket.outcome() {

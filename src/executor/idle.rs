@@ -10,6 +10,7 @@
 //! - A submit, a due timer, a resume or a newly idle recruit is followed by [`State::rouse`].
 //! - A worker becomes idle only in the same hold of the lock in which it found no work.
 //! - A searcher that takes a job, or retires, rouses the next worker if work remains.
+//! - An idle worker does not expire while there is a task that it could start.
 //!
 //! The one step made without the lock, taking a job from the queue's front, only removes work. A letter cannot be missed
 //! either: a worker takes its mailbox's key before it looks for one, and leaves on a timeout only after a last look

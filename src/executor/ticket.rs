@@ -18,6 +18,8 @@ pub struct Ticket {
     pub owner: Owner,
     /// Notified when the ticket is settled, or when a helper should look at it again.
     pub changed: Event,
+    /// Whether anyone can wait on `changed`. Relaxed: set before the ticket is submitted.
+    pub has_future: AtomicBool,
     /// Odd while the ticket is in the queue. Relaxed: it changes only under the lock that covers its entry.
     turn: AtomicU32,
     /// Relaxed: guarded as `turn` is.
@@ -105,6 +107,7 @@ impl Ticket {
             task,
             owner,
             changed: Event::default(),
+            has_future: AtomicBool::new(false),
             turn: AtomicU32::new(0),
             admitted_at: AtomicU64::new(0),
             interrupted: AtomicBool::new(false),
@@ -187,7 +190,9 @@ impl Ticket {
             Some(watcher) => watcher.settle(self, outcome),
             None => self.record(outcome),
         }
-        self.changed.notify();
+        if self.has_future.load(Relaxed) {
+            self.changed.notify();
+        }
     }
 
     pub fn record(&self, outcome: Outcome) {

@@ -131,7 +131,8 @@ impl Worker<'_> {
             let all_idle = state.idle.len() == state.crew.workers;
             let farewell = deadline.has_passed().then(|| {
                 state.idle.remove_sleeper(seat.index);
-                state.retire()
+                // Submitters have counted on this worker for whatever is queued.
+                if state.may_start_tasks() && !state.queue.is_empty() { Letter::Begin } else { state.retire() }
             });
             drop(state);
             if all_idle {

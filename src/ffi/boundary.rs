@@ -97,7 +97,7 @@ pub unsafe fn submit_with_future(
     if future.is_null() {
         return submit(ticket);
     }
-    let handle = Arc::into_raw(ticket.clone());
+    let handle = Arc::into_raw(crate::future::of(&ticket));
     // SAFETY: passed on to our caller.
     unsafe { future.write(handle.cast_mut().cast()) };
     // SAFETY: the task was refused, so the output is still there and the handle is still ours.

@@ -1,67 +1,34 @@
 //! Groups: tasks that are waited for, cancelled or collected together.
 
+mod members;
 mod outcomes;
+mod waiter;
 
 pub use self::outcomes::Collected;
-use self::outcomes::Outcomes;
+use self::{members::Members, outcomes::Outcomes, waiter::Waiter};
 use crate::{
     abi::*,
     error::{Error, Result, invalid},
-    executor::{Executor, Help, Outcome, Owner, Ticket, Watcher, count_on_this_thread},
+    executor::{Executor, Outcome, Owner, Ticket, Watcher, count_on_this_thread},
     os::sanitizer,
-    sync::{Acquire, Arc, AtomicBool, Deadline, Event, Guard, Lock, Release},
+    sync::{Acquire, Arc, AtomicBool, Event, Guard, Lock, Release},
     task::Task,
 };
-use std::{collections::VecDeque, mem, os::fd::RawFd, ptr};
+use std::{mem, os::fd::RawFd, ptr};
 use unsize::{CoerceUnsize, Coercion};
 
 pub struct Group {
     executor: Executor,
     cancels_on_failure: bool,
+    collects: bool,
     /// Set under the lock. Its Release stores pair with the Acquire in `is_cancelled`.
     cancelled: AtomicBool,
+    /// Whether every member so far has ended well, which spares the usual wait the lock. Set under the lock; its Release
+    /// stores pair with the Acquire in `wait`.
+    all_well: AtomicBool,
     /// May be taken under the pool's lock, never the reverse.
     members: Lock<Members>,
     changed: Event,
-}
-
-#[derive(Default)]
-struct Members {
-    /// Accepted and not yet settled.
-    outstanding: usize,
-    /// Every queued member, oldest first, and some that have since been claimed.
-    queued: VecDeque<Arc<Ticket>>,
-    first_failure: i32,
-    any_cancelled: bool,
-    /// `Some` in a collecting group.
-    outcomes: Option<Outcomes>,
-    /// Whether anyone, and any helper, has begun to wait since the last notification.
-    awaited: bool,
-    helper_waits: bool,
-}
-
-impl Members {
-    fn oldest_queued(&mut self) -> Option<&Arc<Ticket>> {
-        while self.queued.front().is_some_and(|ticket| !ticket.is_queued()) {
-            self.queued.pop_front();
-        }
-        self.queued.front()
-    }
-
-    /// Keeps memory in proportion to the members outstanding. It also ends the cycle between a group and its tickets.
-    fn prune(&mut self) {
-        self.oldest_queued();
-        if self.queued.len() > 2 * self.outstanding + 16 {
-            self.queued.retain(|ticket| ticket.is_queued());
-        }
-        if self.outstanding == 0 && self.queued.capacity() > 1024 {
-            self.queued = VecDeque::new();
-        }
-    }
-
-    fn outcomes(&mut self) -> Result<&mut Outcomes> {
-        self.outcomes.as_mut().ok_or_else(|| invalid("the group was made without TP_GROUP_COLLECT"))
-    }
 }
 
 impl Group {
@@ -73,7 +40,9 @@ impl Group {
         Ok(Arc::try_new(Self {
             executor: executor.clone(),
             cancels_on_failure: flags & TP_GROUP_CANCEL_ON_FAILURE != 0,
+            collects: outcomes.is_some(),
             cancelled: AtomicBool::new(false),
+            all_well: AtomicBool::new(true),
             members: Lock::new(Members { outcomes, ..Members::default() }),
             changed: Event::default(),
         })?)
@@ -88,30 +57,40 @@ impl Group {
     }
 
     pub fn wait(&self, timeout_ns: u64) -> Result {
-        let mut first_look = true;
-        self.wait_for(timeout_ns, |members| {
+        let (mut waiter, mut first_look) = (Waiter::new(self, timeout_ns), true);
+        while !self.all_well.load(Acquire) || self.is_cancelled() {
+            let members = self.members.lock();
             if members.outstanding == 0 {
-                let is_cancelled = members.any_cancelled || self.is_cancelled();
-                return Some(match members.first_failure {
-                    0 if is_cancelled => Err(Error::Cancelled),
+                sanitizer::acquire(self);
+                return match members.first_failure {
+                    0 if members.any_cancelled || self.is_cancelled() => Err(Error::Cancelled),
                     failure => Outcome::of_run(failure).result,
-                });
+                };
             }
             // In fork-join no member has started yet, which saves walking a deep stack.
-            let none_started = || {
-                members.queued.len() == members.outstanding && members.queued.iter().all(|member| member.is_queued())
-            };
-            let waits_for_itself = mem::take(&mut first_look) && !none_started() && self.members_on_this_thread() > 0;
-            waits_for_itself.then_some(Err(Error::WouldDeadlock))
-        })
+            if mem::take(&mut first_look) && members.any_started() && self.members_on_this_thread() > 0 {
+                return Err(Error::WouldDeadlock);
+            }
+            waiter.help_or_wait(members)?;
+        }
+        sanitizer::acquire(self);
+        Ok(())
     }
 
     pub fn next(&self, timeout_ns: u64) -> Result<Collected> {
-        self.wait_for(timeout_ns, |members| match members.outcomes().map(Outcomes::pop).transpose() {
-            None if members.outstanding == 0 => Some(Err(Error::Empty)),
-            None if members.outstanding == self.members_on_this_thread() => Some(Err(Error::WouldDeadlock)),
-            answer => answer,
-        })
+        let mut waiter = Waiter::new(self, timeout_ns);
+        loop {
+            let mut members = self.members.lock();
+            match members.outcomes()?.pop() {
+                Some(collected) => {
+                    sanitizer::acquire(self);
+                    return Ok(collected);
+                }
+                None if members.outstanding == 0 => return Err(Error::Empty),
+                None if members.outstanding == self.members_on_this_thread() => return Err(Error::WouldDeadlock),
+                None => waiter.help_or_wait(members)?,
+            }
+        }
     }
 
     pub fn code(&self) -> i32 {
@@ -132,7 +111,7 @@ impl Group {
     /// All of `tp_group_free` but dropping the caller's reference. Futures may keep the rest alive for long.
     pub fn close(&self) {
         let _whatever_the_result = self.wait(TP_FOREVER);
-        let outcomes = self.members.lock().outcomes.take();
+        let outcomes = self.collects.then(|| self.members.lock().outcomes.take());
         drop(outcomes);
     }
 
@@ -145,33 +124,6 @@ impl Group {
         };
         while let Some(ticket) = take_oldest() {
             self.executor.discard_if_queued(&ticket);
-        }
-    }
-
-    /// Waits until `answer` has one. In an untimed wait, a worker of the pool runs queued members meanwhile.
-    fn wait_for<R>(&self, timeout_ns: u64, mut answer: impl FnMut(&mut Members) -> Option<Result<R>>) -> Result<R> {
-        let deadline = Deadline::after(timeout_ns);
-        let helps = deadline == Deadline::NEVER && self.executor.worker_index().is_some();
-        let mut was_refused = false;
-        loop {
-            let mut members = self.members.lock();
-            if let Some(answer) = answer(&mut members) {
-                sanitizer::acquire(self);
-                return answer;
-            }
-            let member = if helps { members.oldest_queued().cloned() } else { None };
-            // Asking to be notified costs the members, so a helper asks only when it may really have to wait.
-            let may_sleep = member.is_none() || was_refused;
-            members.awaited |= may_sleep;
-            members.helper_waits |= may_sleep && helps;
-            let key = self.changed.key();
-            drop(members);
-
-            let help = member.map(|member| self.executor.help(&member));
-            was_refused = help == Some(Help::Refused);
-            if may_sleep && (help.is_none() || was_refused) {
-                self.changed.wait(key, deadline, self.executor.spin_ns())?;
-            }
         }
     }
 
@@ -209,6 +161,7 @@ impl Watcher for Group {
             members.queued.push_back(ticket.clone());
         }
         members.outstanding = outstanding;
+        self.all_well.store(false, Release);
         let helper_waits = members.helper_waits;
         self.unlock_and_notify_if(members, helper_waits);
         Ok(())
@@ -237,6 +190,7 @@ impl Watcher for Group {
         }
         // Under the lock, so that whoever sees the future settled sees the group updated, and the reverse.
         ticket.record(outcome);
+        self.all_well.store(outstanding == 0 && members.first_failure == 0 && !members.any_cancelled, Release);
         members.prune();
         let has_news = outstanding == 0 || members.outcomes.is_some();
         self.unlock_and_notify_if(members, has_news);
