@@ -66,15 +66,29 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
   return strikes(PEEK(thread_odds)) ? EAGAIN : __real_pthread_create(thread, attributes, start, arg);
 }
 
-void *__wrap_malloc(size_t size) { return strikes(PEEK(memory_odds)) ? NULL : __real_malloc(size); }
+// Before code that aborts on a failed allocation, the library tries a large block and frees it. A real allocator carves
+// the next few small blocks out of that one, so these are not refused.
+static bool refuses(size_t size) {
+  enum { LARGE = 32 * 1024, SMALL_BLOCKS_AFTER = 8 };
+  static _Thread_local int assured;
+  if (size < LARGE && assured > 0) {
+    assured--;
+    return false;
+  }
+  if (strikes(PEEK(memory_odds))) return true;
+  if (size == LARGE) assured = SMALL_BLOCKS_AFTER;
+  return false;
+}
+
+void *__wrap_malloc(size_t size) { return refuses(size) ? NULL : __real_malloc(size); }
 
 void *__wrap_realloc(void *block, size_t size) {
   bool grows = size > malloc_usable_size(block);
-  return grows && strikes(PEEK(memory_odds)) ? NULL : __real_realloc(block, size);
+  return grows && refuses(size) ? NULL : __real_realloc(block, size);
 }
 
 int __wrap_posix_memalign(void **block, size_t alignment, size_t size) {
-  return strikes(PEEK(memory_odds)) ? ENOMEM : __real_posix_memalign(block, alignment, size);
+  return refuses(size) ? ENOMEM : __real_posix_memalign(block, alignment, size);
 }
 
 long __wrap_syscall(long number, long a, long b, long c, long d, long e, long f) {
