@@ -17,62 +17,75 @@ type owner interface {
 	taskDiscarded()
 }
 
-const (
-	shardCount = 16
-	// Handles come from one shard for this many in a row, so that a submitter and the workers behind it
-	// mostly hold different locks.
-	shardRun = 64
-	// An empty shard with more slots than this gives its memory back.
-	shardSlotsKept = 1024
-)
+const chunkLength = 128
 
-// jobTable does cgo.Handle's work with no allocation or hashing for each task.
+// jobTable does cgo.Handle's work, but pays for an allocation and a map entry only once a chunk. Handles are issued
+// in sequence and never reused, and a chunk goes when all of its handles have been released.
 type jobTable struct {
-	issued atomic.Uint32
-	shards [shardCount]shard
+	chunks  sync.Map // by first handle
+	refill  sync.Mutex
+	filling atomic.Pointer[chunk]
+	recent  atomic.Pointer[chunk] // tasks mostly end in order, so this saves the lookup
 }
 
-type shard struct {
-	_     [64]byte // a cache line apart from its neighbour
-	mutex sync.Mutex
-	slots []job
-	free  []uintptr
+// The slots keep the submitters' counter and the workers' on different cache lines.
+type chunk struct {
+	issued   atomic.Uint64 // may overshoot the length
+	slots    [chunkLength]job
+	first    uintptr
+	released atomic.Uint32
 }
 
 var jobs jobTable
 
 func (t *jobTable) put(j job) uintptr {
-	which := uintptr(t.issued.Add(1) / shardRun % shardCount)
-	s := &t.shards[which]
-	s.mutex.Lock()
-	slot := uintptr(len(s.slots))
-	if last := len(s.free) - 1; last >= 0 {
-		slot, s.free = s.free[last], s.free[:last]
-		s.slots[slot] = j
-	} else {
-		s.slots = append(s.slots, j)
+	for {
+		c := t.filling.Load()
+		if c != nil {
+			if slot := c.issued.Add(1) - 1; slot < chunkLength {
+				c.slots[slot] = j
+				return c.first + uintptr(slot)
+			}
+		}
+		t.replace(c)
 	}
-	s.mutex.Unlock()
-	return slot*shardCount + which
 }
 
-func (t *jobTable) peek(handle uintptr) job {
-	s := &t.shards[handle%shardCount]
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return s.slots[handle/shardCount]
+func (t *jobTable) replace(full *chunk) {
+	t.refill.Lock()
+	defer t.refill.Unlock()
+	if t.filling.Load() != full {
+		return
+	}
+	next := new(chunk)
+	if full != nil {
+		next.first = full.first + chunkLength
+	}
+	t.chunks.Store(next.first, next)
+	t.filling.Store(next)
 }
+
+func (t *jobTable) chunkOf(handle uintptr) *chunk {
+	first := handle - handle%chunkLength
+	c := t.recent.Load()
+	if c == nil || c.first != first {
+		found, _ := t.chunks.Load(first)
+		c = found.(*chunk)
+		t.recent.Store(c)
+	}
+	return c
+}
+
+func (t *jobTable) peek(handle uintptr) job { return t.chunkOf(handle).slots[handle%chunkLength] }
 
 // take releases the handle.
 func (t *jobTable) take(handle uintptr) job {
-	s, slot := &t.shards[handle%shardCount], handle/shardCount
-	s.mutex.Lock()
-	j := s.slots[slot]
-	s.slots[slot] = job{}
-	s.free = append(s.free, slot)
-	if len(s.free) == len(s.slots) && len(s.slots) > shardSlotsKept {
-		s.slots, s.free = nil, nil
+	c := t.chunkOf(handle)
+	slot := &c.slots[handle%chunkLength]
+	j := *slot
+	*slot = job{}
+	if c.released.Add(1) == chunkLength {
+		t.chunks.Delete(c.first)
 	}
-	s.mutex.Unlock()
 	return j
 }

@@ -45,12 +45,11 @@ func heldPool(t *testing.T, config Config) (pool *Pool, release func()) {
 }
 
 func liveHandles() (count int) {
-	for i := range jobs.shards {
-		s := &jobs.shards[i]
-		s.mutex.Lock()
-		count += len(s.slots) - len(s.free)
-		s.mutex.Unlock()
-	}
+	jobs.chunks.Range(func(_, value any) bool {
+		c := value.(*chunk)
+		count += int(min(c.issued.Load(), chunkLength)) - int(c.released.Load())
+		return true
+	})
 	hooksByID.Range(func(_, _ any) bool { count++; return true })
 	return count
 }

@@ -15,7 +15,7 @@ import (
 
 func TestTasksRunInOrder(t *testing.T) {
 	pool, release := heldPool(t, threads(1, Unbounded, Abort))
-	const count = 2 * shardCount * shardSlotsKept
+	const count = 100 * chunkLength
 	inOrder := 0
 	for i := 0; i < count; i++ {
 		i := i
@@ -28,9 +28,10 @@ func TestTasksRunInOrder(t *testing.T) {
 	release()
 	wantError(t, pool.Close(), nil)
 	want(t, inOrder, count)
-	for i := range jobs.shards {
-		want(t, len(jobs.shards[i].slots) <= shardSlotsKept, true)
-	}
+	jobs.chunks.Range(func(_, kept any) bool {
+		want(t, kept.(*chunk) == jobs.filling.Load(), true)
+		return true
+	})
 }
 
 func TestRefusals(t *testing.T) {
