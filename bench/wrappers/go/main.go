@@ -1,6 +1,7 @@
 // The Go wrapper's driver, with one producer and one worker. Its workloads:
 //
 //	stream     a closure for each task, through Execute
+//	no_capture the same with a function that captures nothing, so that the caller allocates no closure
 //	batch      the same through ExecuteBatch
 //	bare_cgo   the same pool with no wrapper: a cgo call to submit an integer, and a callback into Go on the worker
 //	cgo_pair   no pool: a cgo call that calls back at once on the same thread
@@ -56,6 +57,11 @@ var workloads = map[string]func(pool *tpexecutor.Pool, count uint64){
 			check(pool.Execute(func() { task(id) }))
 		}
 	},
+	"no_capture": func(pool *tpexecutor.Pool, count uint64) {
+		for id := uint64(0); id < count; id++ {
+			check(pool.Execute(func() { task(tally.count.Load()) }))
+		}
+	},
 	"batch": func(pool *tpexecutor.Pool, count uint64) {
 		batch := make([]func(), 0, 256)
 		for id := uint64(0); id < count; id++ {
@@ -96,7 +102,7 @@ func number(name string, fallback float64) float64 {
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) < 2 || workloads[os.Args[1]] == nil || number("producers", 1) != 1 || number("workers", 1) != 1 {
-		log.Fatal("usage: go stream|batch|bare_cgo|cgo_pair [producers=1] [workers=1] [tasks=N] [seconds=S]")
+		log.Fatal("usage: go stream|no_capture|batch|bare_cgo|cgo_pair [producers=1] [workers=1] [tasks=N] [seconds=S]")
 	}
 	config := tpexecutor.DefaultConfig()
 	config.CoreThreads = 1
