@@ -456,7 +456,7 @@ typedef void (*tp_range_fn)(size_t begin, size_t end, void *arg);
 #define TP_INTERRUPTED 6
 
 /**
- * Status: the task to cancel has started or is over.
+ * Status: the task to cancel is with a thread, or over.
  */
 #define TP_TOO_LATE 7
 
@@ -801,9 +801,9 @@ TP_NODISCARD tp_status_t tp_future_wait(struct tp_future_t *future, uint64_t tim
 int32_t tp_future_code(const struct tp_future_t *future);
 
 /**
- * Returns `TP_OK` if the task had not started: it has been discarded on this thread, and its queue place is free. Else
- * returns `TP_TOO_LATE`: it is over, or it is running and now interrupted. It then ends with its own result, or, if it is
- * periodic, with `TP_CANCELLED` or `TP_FAILED` after this run.
+ * Returns `TP_OK` if the task was still queued or not yet due: it has been discarded on this thread, and its queue place
+ * is free. Else returns `TP_TOO_LATE`: it is over, or a thread has it and it is now interrupted. It then ends with its own
+ * result, or, if it is periodic, with `TP_CANCELLED` or `TP_FAILED` after this run.
  */
 tp_status_t tp_future_cancel(struct tp_future_t *future);
 

@@ -15,7 +15,7 @@ pub const TP_CANCELLED: tp_status_t = 4;
 pub const TP_FAILED: tp_status_t = 5;
 /// Status: the calling task was interrupted.
 pub const TP_INTERRUPTED: tp_status_t = 6;
-/// Status: the task to cancel has started or is over.
+/// Status: the task to cancel is with a thread, or over.
 pub const TP_TOO_LATE: tp_status_t = 7;
 /// Status: the group has no outcome ready and no task outstanding.
 pub const TP_EMPTY: tp_status_t = 8;

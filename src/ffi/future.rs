@@ -67,9 +67,9 @@ pub unsafe extern "C" fn tp_future_code(future: *const tp_future_t) -> i32 {
     value_or(0, || Ok(future::code(&*unsafe { ticket_of(future) }?)))
 }
 
-/// Returns `TP_OK` if the task had not started: it has been discarded on this thread, and its queue place is free. Else
-/// returns `TP_TOO_LATE`: it is over, or it is running and now interrupted. It then ends with its own result, or, if it is
-/// periodic, with `TP_CANCELLED` or `TP_FAILED` after this run.
+/// Returns `TP_OK` if the task was still queued or not yet due: it has been discarded on this thread, and its queue place
+/// is free. Else returns `TP_TOO_LATE`: it is over, or a thread has it and it is now interrupted. It then ends with its own
+/// result, or, if it is periodic, with `TP_CANCELLED` or `TP_FAILED` after this run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_future_cancel(future: *mut tp_future_t) -> tp_status_t {
     // SAFETY: the caller vouches for the handle.
