@@ -60,7 +60,7 @@ expect_pkg_config_works() {
 }
 
 expect_prefix_works() {
-  "$CMAKE" --fresh -S consumer -B consumer-build -DCMAKE_PREFIX_PATH="$1"
+  "$CMAKE" -S consumer -B consumer-build -DCMAKE_PREFIX_PATH="$1"
   expect_consumers_run consumer-build "$(library_dir_in "$1")"
   expect_pkg_config_works "$1"
 }
