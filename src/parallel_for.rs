@@ -20,8 +20,12 @@ struct Loop {
     grain: usize,
     /// The threads that may take part.
     threads: usize,
+    /// No range is longer, so that a costly stretch anywhere is shared.
+    longest: usize,
     /// Relaxed: it only divides up the indices.
     next: AtomicUsize,
+    /// Workers that have taken part. Relaxed: the pool's lock guards it.
+    joined: AtomicUsize,
     /// Indices neither done nor abandoned. Each AcqRel subtraction pairs with the caller's Acquire load.
     unfinished: AtomicUsize,
     /// Relaxed: published by the subtraction that follows it.
@@ -34,24 +38,28 @@ pub fn run(executor: &Executor, indices: Range<usize>, grain: usize, body: Range
     if len == 0 {
         return Ok(());
     }
-    let other_ranges = (len - 1) / grain.max(1);
-    let workers = (executor.errand_workers() as usize).min(other_ranges);
+    let (ranges, pool_size) = (len.div_ceil(grain.max(1)), executor.errand_workers() as usize);
+    // With a worker for every CPU, one of them would only compete with the caller.
+    let fills_cpus = grain == 0 && pool_size == executor.cpu_count() as usize;
+    let threads = ranges.min(pool_size + usize::from(!fills_cpus)).max(ranges.min(2));
     let shared = Arc::try_new(Loop {
         body,
         end: indices.end,
         grain,
-        threads: workers + 1,
+        threads,
+        longest: if grain == 0 { len.div_ceil(16 * threads) } else { grain },
         next: AtomicUsize::new(indices.start),
+        joined: AtomicUsize::new(0),
         unfinished: AtomicUsize::new(len),
         failed: AtomicBool::new(false),
         finished: Event::default(),
     })?;
     sanitizer::release(&shared.body);
     let key = shared.finished.key();
-    if workers == 0 {
+    if threads == 1 {
         shared.take_part(executor, false);
     } else {
-        executor.share(shared.clone().unsize(Coercion!(to dyn Errand)), workers as u32);
+        executor.share(shared.clone().unsize(Coercion!(to dyn Errand)), pool_size.min(ranges) as u32);
     }
     if shared.unfinished.load(Acquire) > 0 {
         if executor.is_inherited() {
@@ -64,11 +72,11 @@ pub fn run(executor: &Executor, indices: Range<usize>, grain: usize, body: Range
 }
 
 impl Loop {
-    /// An automatic range is never more than a small share of what is left, in case the costly indices lie ahead.
+    /// Automatic ranges shrink toward the end, so that the threads finish together.
     fn claim(&self, wanted: usize) -> Option<Range<usize>> {
         let end_from = |start: usize| {
             let left = self.end - start;
-            start + wanted.min(if self.grain == 0 { left.div_ceil(4 * self.threads) } else { left })
+            start + wanted.min(self.longest).min(if self.grain == 0 { left.div_ceil(2 * self.threads) } else { left })
         };
         let start = self.next.fetch_update(Relaxed, Relaxed, |start| (start < self.end).then(|| end_from(start)));
         start.ok().map(|start| start..end_from(start))
@@ -77,7 +85,11 @@ impl Loop {
 
 impl Errand for Loop {
     fn is_open(&self) -> bool {
-        self.next.load(Relaxed) < self.end
+        self.next.load(Relaxed) < self.end && self.joined.load(Relaxed) + 1 < self.threads
+    }
+
+    fn enlist(&self) {
+        self.joined.store(self.joined.load(Relaxed) + 1, Relaxed);
     }
 
     fn take_part(&self, executor: &Executor, on_worker: bool) {

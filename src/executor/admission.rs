@@ -41,7 +41,7 @@ impl State {
     /// The admission order. Without `may_grow`, the steps that start a thread are skipped.
     #[inline(always)]
     pub fn route(&mut self, may_grow: bool) -> Route {
-        let (limits, workers) = (&self.limits, self.crew.workers);
+        let (limits, workers) = (self.limits, self.crew.workers);
         let can_grow = may_grow && workers < limits.sizes.max && !self.paused;
         if self.run_state != RunState::Running {
             return Route::Refuse(Error::ShutDown);
@@ -54,17 +54,17 @@ impl State {
                 return if may_grow { Route::NewThread } else { Route::Refuse(Error::NoThread) };
             }
             // With a worker idle and none searching, the queue is empty, so this overtakes nothing.
-            if self.idle.has_poller() && self.idle.searching == 0 {
+            if self.awake.has_poller() && self.awake.searching == 0 {
                 return Route::HandOver;
             }
         }
-        if can_grow && limits.threads_first && !self.queue.is_shorter_than(self.idle.available().into()) {
+        if can_grow && limits.threads_first && self.queue.len() >= self.free_workers() as usize {
             return Route::NewThread;
         }
         if self.queue.is_shorter_than(limits.capacity) {
             return Route::Enqueue;
         }
-        if limits.capacity == 0 && !self.paused && self.idle.len() > 0 && self.queue.is_empty() {
+        if limits.capacity == 0 && !self.paused && self.idle_workers() > 0 && self.queue.is_empty() {
             return Route::HandOver;
         }
         if can_grow { Route::NewThread } else { Route::Refuse(Error::Rejected) }
@@ -154,6 +154,7 @@ impl Executor {
         self.orderings.before_callbacks();
         let mut state = self.lock();
         match state.route(true) {
+            Route::Enqueue if work.job.ticket().is_some() => state.place(work, Route::Enqueue),
             Route::Enqueue => state.place(work, Route::Enqueue).map(|()| state.open_express()),
             Route::HandOver => state.place(work, Route::HandOver),
             _ => self.offer_slowly(state, work, when_full),

@@ -18,6 +18,13 @@ pub struct Seat {
     pub tally: Padded<Tally>,
 }
 
+impl Seat {
+    /// The index of a showable seat, which is below `TP_MAX_THREADS`.
+    pub fn number(&self) -> u16 {
+        self.index as u16
+    }
+}
+
 #[derive(Default)]
 pub struct Crew {
     /// Threads that count against the core and maximum sizes.
@@ -72,7 +79,7 @@ impl Crew {
     }
 
     #[inline]
-    pub fn mailbox(&self, index: u32) -> &Arc<Mailbox> {
-        &self.seats[index as usize].mailbox
+    pub fn mailbox(&self, seat: u16) -> &Arc<Mailbox> {
+        &self.seats[usize::from(seat)].mailbox
     }
 }

@@ -7,7 +7,9 @@ use crate::sync::Arc;
 pub trait Errand: Send + Sync {
     /// Called under the pool's lock. Once false, it stays false.
     fn is_open(&self) -> bool;
-    /// Returns once the errand is no longer open.
+    /// A worker is about to take part. Called under the pool's lock.
+    fn enlist(&self);
+    /// Returns once nothing is left to start.
     fn take_part(&self, executor: &Executor, on_worker: bool);
 }
 

@@ -102,6 +102,10 @@ impl Executor {
         find_frame(|frame| frame.executor.is(self).then_some(())).is_some()
     }
 
+    pub(super) fn is_in_task_on_worker(&self) -> bool {
+        with_current_task(|frame, running| running.on_worker && frame.executor.is(self)) == Some(true)
+    }
+
     pub(super) fn with_own_seat<R>(&self, mut visit: impl FnMut(&Seat) -> R) -> Option<R> {
         find_frame(|frame| match frame.role {
             Role::Worker(seat) if frame.executor.is(self) => Some(visit(seat)),

@@ -38,7 +38,7 @@ impl Recruit<'_> {
             return self.send(Letter::Begin);
         }
         self.send(Letter::Rest);
-        self.state.idle.enter(self.seat.index, false);
+        self.state.enter_idle(self.seat.number(), false);
         self.state.rouse_if_work_waits();
         self.state.admit_blocked();
     }
@@ -58,7 +58,7 @@ impl State {
         let queued = self.queue.len().min(u32::MAX as usize) as u32;
         let mut wanted = workers.saturating_add(queued).min(limits.sizes.core.max(1)).max(workers);
         if limits.grows_eagerly() {
-            wanted = wanted.max(workers.saturating_add(queued.saturating_sub(self.idle.available())));
+            wanted = wanted.max(workers.saturating_add(queued.saturating_sub(self.free_workers())));
         }
         wanted.saturating_add(self.blocked.len() as u32)
     }
@@ -73,7 +73,7 @@ impl Executor {
             return Ok(None);
         }
         let seats = state.crew.seats.len() + 1;
-        state.idle.reserve(seats)?;
+        state.reserve_idle(seats)?;
         let seat = state.crew.take_seat(self.config.timing)?;
         state.crew.attached += 1;
         drop(state);

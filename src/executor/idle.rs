@@ -20,73 +20,67 @@
 
 use super::{job::Work, mailbox::Letter, state::State};
 use crate::error::Result;
-use std::collections::VecDeque;
 
-/// Idle workers, by seat. The most recently idle is chosen first, so that a trickle of work lets the rest expire.
+/// The part of the protocol that a busy pool keeps writing.
 #[derive(Default)]
-#[repr(C)]
-pub struct Idle {
+pub struct Awake {
     pub searching: u32,
-    /// At most one idle worker polls. It counts as the most recent.
-    poller: Option<u32>,
-    sleepers: VecDeque<u32>,
+    /// The seat of the one idle worker that may poll. It counts as the most recently idle.
+    poller: Option<u16>,
 }
 
-impl Idle {
-    #[inline]
-    pub fn len(&self) -> u32 {
-        self.sleepers.len() as u32 + u32::from(self.has_poller())
-    }
-
-    /// Workers with no job.
-    pub fn available(&self) -> u32 {
-        self.len() + self.searching
-    }
-
+impl Awake {
     #[inline]
     pub fn has_poller(&self) -> bool {
         self.poller.is_some()
     }
+}
 
-    /// Makes sure that listing this many workers needs no memory.
-    pub fn reserve(&mut self, workers: usize) -> Result {
+impl State {
+    #[inline]
+    pub fn idle_workers(&self) -> u32 {
+        self.sleepers.len() as u32 + u32::from(self.awake.has_poller())
+    }
+
+    /// Workers with no job.
+    pub fn free_workers(&self) -> u32 {
+        self.idle_workers() + self.awake.searching
+    }
+
+    /// Makes sure that listing this many workers as idle needs no memory.
+    pub fn reserve_idle(&mut self, workers: usize) -> Result {
         Ok(self.sleepers.try_reserve(workers - self.sleepers.len())?)
     }
 
-    pub fn enter(&mut self, seat: u32, polls: bool) {
+    pub fn enter_idle(&mut self, seat: u16, polls: bool) {
         if polls {
-            self.poller = Some(seat);
+            self.awake.poller = Some(seat);
         } else {
             self.sleepers.push_back(seat);
         }
     }
 
-    pub fn stop_polling(&mut self, seat: u32) {
-        self.sleepers.extend(self.poller.take_if(|poller| *poller == seat));
+    pub fn stop_polling(&mut self, seat: u16) {
+        self.sleepers.extend(self.awake.poller.take_if(|poller| *poller == seat));
     }
 
-    pub fn remove_sleeper(&mut self, seat: u32) {
+    pub fn remove_sleeper(&mut self, seat: u16) {
         // Those who expire are the oldest, so the search is short.
         if let Some(position) = self.sleepers.iter().position(|&sleeper| sleeper == seat) {
             self.sleepers.remove(position);
         }
     }
 
+    /// The most recently idle is chosen first, so that a trickle of work lets the rest expire.
     #[inline]
-    fn pop_newest(&mut self) -> Option<u32> {
-        self.poller.take().or_else(|| self.sleepers.pop_back())
+    fn pop_newest_idle(&mut self) -> Option<u16> {
+        self.awake.poller.take().or_else(|| self.sleepers.pop_back())
     }
 
-    fn pop_oldest(&mut self) -> Option<u32> {
-        self.sleepers.pop_front().or_else(|| self.poller.take())
-    }
-}
-
-impl State {
     /// Work is waiting: makes sure that a worker is on its way, if any is free.
     #[inline]
     pub fn rouse(&mut self) {
-        if self.idle.searching == 0 && self.idle.len() > 0 && !self.paused {
+        if self.awake.searching == 0 && self.idle_workers() > 0 && !self.paused {
             self.send_newest_searching();
         }
     }
@@ -99,32 +93,32 @@ impl State {
 
     /// Gives a job straight to an idle worker, of which there must be one.
     pub fn hand_over(&mut self, work: Work) {
-        let seat = self.idle.pop_newest().expect("an idle worker");
+        let seat = self.pop_newest_idle().expect("an idle worker");
         self.wakes.post(self.crew.mailbox(seat), Letter::Run(work));
     }
 
     /// Has up to `count` of the longest idle workers look again, and so find that they should retire.
     pub fn recall_idle(&mut self, count: u32) {
         for _ in 0..count {
-            let Some(seat) = self.idle.pop_oldest() else { break };
+            let Some(seat) = self.sleepers.pop_front().or_else(|| self.awake.poller.take()) else { break };
             self.send_searching(seat);
         }
     }
 
     /// Has the sleepers work out their keep-alive again, without losing their places.
     pub fn nudge_sleepers(&mut self) {
-        self.idle.sleepers.iter().for_each(|&seat| self.wakes.nudge(self.crew.mailbox(seat)));
+        self.sleepers.iter().for_each(|&seat| self.wakes.nudge(self.crew.mailbox(seat)));
     }
 
     #[cold]
     fn send_newest_searching(&mut self) {
-        if let Some(seat) = self.idle.pop_newest() {
+        if let Some(seat) = self.pop_newest_idle() {
             self.send_searching(seat);
         }
     }
 
-    fn send_searching(&mut self, seat: u32) {
-        self.idle.searching += 1;
+    fn send_searching(&mut self, seat: u16) {
+        self.awake.searching += 1;
         self.wakes.post(self.crew.mailbox(seat), Letter::Search);
     }
 }

@@ -104,17 +104,17 @@ impl Executor {
         Ok(executor)
     }
 
+    #[inline]
+    fn lock(&self) -> Locked<'_> {
+        Locked::new(self.state.lock_with(|| self.is_in_task_on_worker()), &self.changed)
+    }
+
     fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
 impl Shared {
-    #[inline]
-    fn lock(&self) -> Locked<'_> {
-        Locked::new(self.state.lock(), &self.changed)
-    }
-
     #[inline]
     pub fn is_inherited(&self) -> bool {
         self.generation.is_inherited()
@@ -127,6 +127,10 @@ impl Shared {
 
     pub fn has_reached(&self, state: RunState) -> bool {
         self.run_state() >= state as i32
+    }
+
+    pub fn cpu_count(&self) -> u32 {
+        self.cpu_count
     }
 
     pub fn spin_ns(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! Everything that the pool's lock guards, and the guard.
 
-use super::{Errand, blocked::Blocked, crew::Crew, idle::Idle, mailbox::Wakes, queue::Front, queue::Queue};
+use super::{Errand, blocked::Blocked, crew::Crew, idle::Awake, mailbox::Wakes, queue::Front, queue::Queue};
 use crate::{
     abi::*,
     config::Limits,
@@ -22,15 +22,17 @@ pub enum RunState {
     Terminated = TP_STATE_TERMINATED,
 }
 
-/// In this order, what a hand-over writes shares the lock's cache line.
+/// In this order, all that a submit of normal priority or a hand-over writes shares the lock's cache line.
 #[repr(C)]
 pub struct State {
-    /// While the queue is shorter than this, a submit need only push.
-    pub express_below: u64,
     pub accepted: u64,
-    pub idle: Idle,
+    pub awake: Awake,
     pub queue: Queue,
     pub totals: Totals,
+    /// While the queue is shorter than this, a submit need only push.
+    pub express_below: u64,
+    /// The seats of idle workers that are not polling, oldest first.
+    pub sleepers: VecDeque<u16>,
     pub limits: Limits,
     pub run_state: RunState,
     pub paused: bool,
@@ -66,7 +68,8 @@ impl State {
         Self {
             express_below: 0,
             accepted: 0,
-            idle: Idle::default(),
+            awake: Awake::default(),
+            sleepers: VecDeque::new(),
             queue: Queue::new(front, timing),
             totals: Totals::default(),
             limits,
@@ -90,7 +93,7 @@ impl State {
     }
 
     pub fn active_workers(&self) -> u32 {
-        self.crew.workers - self.idle.available()
+        self.crew.workers - self.free_workers()
     }
 
     pub fn has_waiting_tasks(&mut self) -> bool {
@@ -131,7 +134,10 @@ pub struct Locked<'a> {
 impl<'a> Locked<'a> {
     #[inline]
     pub fn new(mut guard: Guard<'a, State>, pool_changed: &'a Event) -> Self {
-        guard.express_below = 0;
+        // Checked first, so that the line stays shared while no stream is running.
+        if guard.express_below != 0 {
+            guard.express_below = 0;
+        }
         Self { guard: Some(guard), pool_changed }
     }
 }

@@ -9,7 +9,7 @@ use super::{
     state::{Locked, State},
 };
 use crate::{
-    os::{name_this_thread, sanitizer},
+    os::{memory, name_this_thread, sanitizer},
     sync::{Deadline, Key, Patience, now, poll, stall},
 };
 
@@ -67,14 +67,14 @@ impl Worker<'_> {
         let uncontended = executor.state.try_lock();
         let contended = uncontended.is_none();
         let mut state = uncontended.map_or_else(|| executor.lock(), |guard| Locked::new(guard, &executor.changed));
-        state.idle.searching -= u32::from(searching);
+        state.awake.searching -= u32::from(searching);
 
         if state.run_state >= RunState::Stop || state.crew.workers > state.limits.sizes.max {
             return state.retire();
         }
         if state.may_start_tasks() {
             if let Some(ns) = self.linger.advise(&mut state, contended, executor.config.spin_ns) {
-                state.idle.searching += 1;
+                state.awake.searching += 1;
                 state.announce_if_idle();
                 drop(state);
                 stall(ns);
@@ -87,7 +87,8 @@ impl Worker<'_> {
                 return Letter::Run(work);
             }
             if let Some(errand) = state.open_errand().cloned() {
-                state.rouse();
+                errand.enlist();
+                state.rouse_if_work_waits();
                 drop(state);
                 errand.take_part(executor, true);
                 return Letter::Begin;
@@ -97,9 +98,9 @@ impl Worker<'_> {
             return state.retire();
         }
 
-        let polls = executor.config.spin_ns > 0 && !state.idle.has_poller() && self.patience.will_poll();
+        let polls = executor.config.spin_ns > 0 && !state.awake.has_poller() && self.patience.will_poll();
         let key = self.seat.mailbox.event.key();
-        state.idle.enter(self.seat.index, polls);
+        state.enter_idle(self.seat.number(), polls);
         state.admit_blocked();
         state.announce_if_idle();
         drop(state);
@@ -108,7 +109,11 @@ impl Worker<'_> {
 
     fn poll(&mut self, key: Key) -> Letter {
         let mailbox = &self.seat.mailbox;
-        let found = poll(self.executor.config.spin_ns, 1, || mailbox.event.key() != key);
+        let found = poll(self.executor.config.spin_ns, 1, || {
+            // Asking to own the line now saves a second trip for it when the letter is taken.
+            memory::prefetch_to_write(&**mailbox, 0);
+            mailbox.event.key() != key
+        });
         self.patience.record(found);
         mailbox.take().unwrap_or(Letter::Rest)
     }
@@ -124,13 +129,13 @@ impl Worker<'_> {
             if let Some(letter) = seat.mailbox.take() {
                 return letter;
             }
-            state.idle.stop_polling(seat.index);
+            state.stop_polling(seat.number());
             expendable_since = state.can_spare_a_worker().then(|| expendable_since.unwrap_or_else(now));
             let deadline = expendable_since.map_or(Deadline::NEVER, |at| Deadline(at).plus(state.limits.keep_alive_ns));
             state.queue.shed();
-            let all_idle = state.idle.len() == state.crew.workers;
+            let all_idle = state.idle_workers() == state.crew.workers;
             let farewell = deadline.has_passed().then(|| {
-                state.idle.remove_sleeper(seat.index);
+                state.remove_sleeper(seat.number());
                 // Submitters have counted on this worker for whatever is queued.
                 if state.may_start_tasks() && !state.queue.is_empty() { Letter::Begin } else { state.retire() }
             });

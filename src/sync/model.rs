@@ -28,6 +28,10 @@ impl<T> Lock<T> {
         self.0.lock().unwrap()
     }
 
+    pub fn lock_with(&self, _is_patient: impl FnOnce() -> bool) -> Guard<'_, T> {
+        self.lock()
+    }
+
     pub fn try_lock(&self) -> Option<Guard<'_, T>> {
         Some(self.lock())
     }

@@ -28,7 +28,14 @@ impl<T> Lock<T> {
 
     #[inline]
     pub fn lock(&self) -> Guard<'_, T> {
-        self.try_lock().unwrap_or_else(|| back_off_until(|| self.try_lock()))
+        self.lock_with(|| false)
+    }
+
+    /// If the lock is held, `is_patient` says whether the caller cares more for throughput than for its own delay. If so it
+    /// stays away for longer, as two threads that take turns with a cache line are slower than one alone.
+    #[inline]
+    pub fn lock_with(&self, is_patient: impl FnOnce() -> bool) -> Guard<'_, T> {
+        self.try_lock().unwrap_or_else(|| back_off_until(is_patient, || self.try_lock()))
     }
 
     #[inline]
@@ -39,13 +46,17 @@ impl<T> Lock<T> {
 
 #[cold]
 #[inline(never)]
-fn back_off_until<G>(try_lock: impl Fn() -> Option<G>) -> G {
+fn back_off_until<G>(is_patient: impl FnOnce() -> bool, try_lock: impl Fn() -> Option<G>) -> G {
+    let (mut spins, most_spins) = if is_patient() { (32, 64) } else { (1, 16) };
     let mut attempt = 0u32;
     loop {
         match attempt {
-            0..10 => (0..2 << attempt.min(5)).for_each(|_| hint::spin_loop()),
+            0..16 => {
+                (0..spins).for_each(|_| hint::spin_loop());
+                spins = most_spins.min(2 * spins);
+            }
             // The holder has probably been preempted.
-            10..30 => thread::yield_now(),
+            16..36 => thread::yield_now(),
             // Yielding does not let a holder of lower priority run.
             _ => thread::sleep(Duration::from_micros(u64::from(attempt.min(1000)))),
         }
@@ -65,7 +76,7 @@ impl<T> Mutex<T> {
     pub fn lock(&self) -> parking_lot::MutexGuard<'_, T> {
         self.0.try_lock().unwrap_or_else(|| {
             // A thread's first sleep in parking_lot allocates, and aborts if it cannot.
-            if memory::has_headroom() { self.0.lock() } else { back_off_until(|| self.0.try_lock()) }
+            if memory::has_headroom() { self.0.lock() } else { back_off_until(|| true, || self.0.try_lock()) }
         })
     }
 }

@@ -1,8 +1,8 @@
 use super::{per_thread, poll};
 use std::cell::Cell;
 
-/// Decides whether polling is worth its CPU time. After each poll in a row that finds nothing, twice as many waits go
-/// straight to sleep.
+/// Decides whether polling is worth its CPU time. Each poll that finds nothing doubles the number of waits that
+/// then go straight to sleep, and each that finds something halves it.
 #[derive(Clone, Copy)]
 pub struct Patience {
     misses: u8,
@@ -21,8 +21,8 @@ impl Patience {
     }
 
     pub fn record(&mut self, found: bool) {
-        self.misses = if found { 0 } else { Self::MOST_MISSES.min(self.misses + 1) };
-        self.skips_left = (1 << self.misses) / 2 - u8::from(!found);
+        self.misses = if found { self.misses.saturating_sub(1) } else { Self::MOST_MISSES.min(self.misses + 1) };
+        self.skips_left = if found { 0 } else { (1 << (self.misses - 1)) - 1 };
     }
 
     pub fn poll_on_this_thread(budget_ns: u64, stride: u32, done: impl FnMut() -> bool) -> bool {

@@ -1,6 +1,10 @@
 use super::{chunk::Chunk, spares::Spares};
 use crate::{error::Result, executor::job::Work, task::Priority};
-use std::{collections::VecDeque, iter, mem};
+use std::{
+    collections::VecDeque,
+    iter, mem,
+    ops::{Index, IndexMut},
+};
 
 /// The entries of one priority, oldest first: `head`, `middle`, `tail`.
 #[derive(Default)]
@@ -10,6 +14,37 @@ pub struct Lane {
     /// Empty while one of this lane's chunks is on loan, so that taking it back needs no memory.
     pub head: Chunk,
     middle: VecDeque<Chunk>,
+}
+
+/// A lane for each priority. The normal one comes first, next to the pool's lock.
+#[derive(Default)]
+pub struct Lanes(pub [Lane; 3]);
+
+impl Lanes {
+    #[inline(always)]
+    fn position(priority: Priority) -> usize {
+        match priority {
+            Priority::Normal => 0,
+            Priority::Low => 1,
+            Priority::High => 2,
+        }
+    }
+}
+
+impl Index<Priority> for Lanes {
+    type Output = Lane;
+
+    #[inline(always)]
+    fn index(&self, priority: Priority) -> &Lane {
+        &self.0[Self::position(priority)]
+    }
+}
+
+impl IndexMut<Priority> for Lanes {
+    #[inline(always)]
+    fn index_mut(&mut self, priority: Priority) -> &mut Lane {
+        &mut self.0[Self::position(priority)]
+    }
 }
 
 impl Lane {

@@ -9,7 +9,10 @@ mod lane;
 mod spares;
 
 pub use self::front::Front;
-use self::{chunk::Chunk, lane::Lane};
+use self::{
+    chunk::Chunk,
+    lane::{Lane, Lanes},
+};
 use super::{
     Ticket,
     job::{Job, Work},
@@ -30,13 +33,13 @@ const LEAST_COMPACTION: usize = 64;
 pub struct Queue {
     /// Live jobs, counting any that workers have taken from the front since `catch_up`.
     len_at_most: usize,
+    lanes: Lanes,
     /// Entries in the front at the last `catch_up`.
     lent: usize,
     /// Their priority; `High` when there are none, so that no push recalls them.
     lent_priority: Priority,
     timing: bool,
     dead: usize,
-    lanes: [Lane; 3],
     front: Arc<Front>,
 }
 
@@ -62,7 +65,7 @@ impl Queue {
     /// About how many jobs of the highest waiting priority there are: as many as workers could take undisturbed.
     pub fn len_of_first_priority(&mut self) -> usize {
         let len = self.len();
-        let lane_len = |priority| self.lanes[priority as usize].len_if_short().unwrap_or(len);
+        let lane_len = |priority| self.lanes[priority].len_if_short().unwrap_or(len);
         let first = Priority::ASCENDING.into_iter().rev().map(lane_len).find(|&len| len > 0);
         len.min(self.lent + first.unwrap_or(0))
     }
@@ -76,7 +79,7 @@ impl Queue {
     /// Makes sure that the next `push` of this priority needs no memory.
     #[inline]
     pub fn reserve(&mut self, priority: Priority) -> Result {
-        let lane = &mut self.lanes[priority as usize];
+        let lane = &mut self.lanes[priority];
         if lane.tail.room() > 0 {
             return Ok(());
         }
@@ -86,7 +89,7 @@ impl Queue {
     #[inline]
     pub fn push(&mut self, work: Work) {
         let priority = work.priority;
-        self.lanes[priority as usize].tail.push(work);
+        self.lanes[priority].tail.push(work);
         self.len_at_most += 1;
         if priority > self.lent_priority {
             self.recall();
@@ -96,7 +99,7 @@ impl Queue {
     /// Pushes if that is all there is to do, the pool records no timing, and the queue is surely shorter than `limit`.
     #[inline(always)]
     pub fn push_if_simple(&mut self, Task { call, priority }: Task, limit: u64) -> bool {
-        let tail = &mut self.lanes[priority as usize].tail;
+        let tail = &mut self.lanes[priority].tail;
         let is_simple = (self.len_at_most as u64) < limit && priority <= self.lent_priority && tail.room() > 0;
         if is_simple {
             tail.push_untimed(Job::Plain(call));
@@ -117,7 +120,7 @@ impl Queue {
             return None;
         }
         for priority in Priority::ASCENDING.into_iter().rev() {
-            while let Some(chunk) = self.lanes[priority as usize].first(&self.front.spares) {
+            while let Some(chunk) = self.lanes[priority].first(&self.front.spares) {
                 let mut swept = 0;
                 let work = chunk.pop(priority, &mut swept);
                 self.dead -= swept;
@@ -142,7 +145,7 @@ impl Queue {
         let (mut chunk, priority) = (Chunk::default(), self.lent_priority);
         self.catch_up(|lent| chunk = mem::take(lent.unwrap_or(&mut Chunk::default())));
         if !chunk.is_empty() {
-            self.lanes[priority as usize].head = chunk;
+            self.lanes[priority].head = chunk;
             (self.lent, self.lent_priority) = (0, Priority::High);
         }
     }
@@ -152,7 +155,7 @@ impl Queue {
         let claimed = self.catch_up(|_| ticket.is_queued().then(|| ticket.next_turn()).is_some());
         if claimed {
             let mut swept = 0;
-            self.lanes[ticket.task.priority as usize].tail.sweep_end(&mut swept);
+            self.lanes[ticket.task.priority].tail.sweep_end(&mut swept);
             self.len_at_most -= 1;
             self.dead = self.dead + 1 - swept;
             if self.dead > self.len_at_most.max(LEAST_COMPACTION) {
@@ -167,8 +170,7 @@ impl Queue {
         self.recall();
         let mut swept = 0;
         let mut candidates = Priority::ASCENDING.into_iter().filter(|&priority| priority <= at_most);
-        let work = candidates
-            .find_map(|priority| self.lanes[priority as usize].evict(priority, &self.front.spares, &mut swept));
+        let work = candidates.find_map(|priority| self.lanes[priority].evict(priority, &self.front.spares, &mut swept));
         self.dead -= swept;
         self.len_at_most -= usize::from(work.is_some());
         work
@@ -178,19 +180,19 @@ impl Queue {
     pub fn compact(&mut self) {
         self.recall();
         let mut swept = 0;
-        self.lanes.iter_mut().for_each(|lane| lane.compact(&self.front.spares, &mut swept));
+        self.lanes.0.iter_mut().for_each(|lane| lane.compact(&self.front.spares, &mut swept));
         self.dead -= swept;
     }
 
     pub fn tickets(&mut self) -> impl Iterator<Item = &Arc<Ticket>> {
         self.recall();
-        let jobs = self.lanes.iter().flat_map(Lane::chunks).flat_map(Chunk::jobs);
+        let jobs = self.lanes.0.iter().flat_map(Lane::chunks).flat_map(Chunk::jobs);
         jobs.filter(|job| !job.is_dead()).filter_map(|job| job.ticket())
     }
 
     /// Moves the large buffers that a burst left empty to the spares.
     pub fn shed(&mut self) {
-        self.lanes.iter_mut().for_each(|lane| lane.shed(&self.front.spares));
+        self.lanes.0.iter_mut().for_each(|lane| lane.shed(&self.front.spares));
     }
 
     /// Accounts for what workers have taken from the front, and runs `then` before they can take more.
