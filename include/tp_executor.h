@@ -608,7 +608,8 @@ void tp_executor_free(struct tp_executor_t *pool);
  * Refuses new tasks, lets queued tasks and one-shot timers run, ends periodic tasks and resumes a paused pool. It does
  * not wait, and may be repeated.
  *
- * Returns `TP_OK`, or `TP_NO_THREAD` if queued tasks have no thread yet: the pool is shut down, and its waits try again.
+ * Returns `TP_OK`, or `TP_NO_THREAD` if queued tasks have no thread yet: the pool is shut down, and its waits try
+ * again.
  */
 tp_status_t tp_shutdown(struct tp_executor_t *pool);
 
@@ -620,24 +621,21 @@ tp_status_t tp_shutdown(struct tp_executor_t *pool);
 tp_status_t tp_shutdown_now(struct tp_executor_t *pool, tp_task_hook_fn take, void *user);
 
 /**
- * Blocks until the pool has terminated. It does not shut the pool down, nor wait for a task that a submitter is running.
+ * Blocks until the pool has terminated. It does not shut the pool down, nor wait for a task that a submitter is
+ * running.
  *
  * Returns `TP_OK`, `TP_TIMED_OUT`, or `TP_WOULD_DEADLOCK` from the pool's own task or callback.
  */
-TP_NODISCARD
-tp_status_t tp_await_termination(struct tp_executor_t *pool,
-                                 uint64_t timeout_ns);
+TP_NODISCARD tp_status_t tp_await_termination(struct tp_executor_t *pool, uint64_t timeout_ns);
 
 /**
- * Shuts down and blocks for up to `grace_ns`; if that runs out, calls `tp_shutdown_now` with no `take` and blocks as long
- * again.
+ * Shuts down and blocks for up to `grace_ns`; if that runs out, calls `tp_shutdown_now` with no `take` and blocks as
+ * long again.
  *
- * Returns `TP_OK` if the first wait ended the pool, `TP_CANCELLED` if the second did, else `TP_TIMED_OUT`. From the pool's
- * own task or callback it does nothing and returns `TP_WOULD_DEADLOCK`.
+ * Returns `TP_OK` if the first wait ended the pool, `TP_CANCELLED` if the second did, else `TP_TIMED_OUT`. From the
+ * pool's own task or callback it does nothing and returns `TP_WOULD_DEADLOCK`.
  */
-TP_NODISCARD
-tp_status_t tp_shutdown_graceful(struct tp_executor_t *pool,
-                                 uint64_t grace_ns);
+TP_NODISCARD tp_status_t tp_shutdown_graceful(struct tp_executor_t *pool, uint64_t grace_ns);
 
 /**
  * Blocks until nothing is queued and no worker is running anything. Pending timers do not count.
@@ -667,8 +665,8 @@ TP_NODISCARD tp_status_t tp_execute(struct tp_executor_t *pool, tp_task_fn run, 
 TP_NODISCARD tp_status_t tp_execute_task(struct tp_executor_t *pool, const struct tp_task_t *task);
 
 /**
- * As `tp_execute_task`, but ignores the policy and `on_reject`: it blocks for room, first come first served, and returns
- * `TP_TIMED_OUT` if none comes in time. A timeout of 0 is one try.
+ * As `tp_execute_task`, but ignores the policy and `on_reject`: it blocks for room, first come first served, and
+ * returns `TP_TIMED_OUT` if none comes in time. A timeout of 0 is one try.
  */
 TP_NODISCARD
 tp_status_t tp_execute_timeout(struct tp_executor_t *pool,
@@ -751,15 +749,16 @@ int32_t tp_worker_index(const struct tp_executor_t *pool);
 bool tp_interrupted(void);
 
 /**
- * Blocks for `ns` and returns `TP_OK`, or `TP_INTERRUPTED` as soon as the calling task is interrupted. No other wait ends
- * on an interrupt. Outside a task it just sleeps.
+ * Blocks for `ns` and returns `TP_OK`, or `TP_INTERRUPTED` as soon as the calling task is interrupted. No other wait
+ * ends on an interrupt. Outside a task it just sleeps.
  */
 tp_status_t tp_sleep(uint64_t ns);
 
 /**
  * Has the interrupting thread call `wake(arg)` once if the calling task is interrupted, for instance to shut down a
- * socket that it is blocked on. If it already is, `wake` is called here. A new function, NULL, or the task's end clears
- * the old one, and blocks while that one is running; so clear it before freeing `arg`. Does nothing outside a task.
+ * socket that it is blocked on. If it already is, `wake` is called here. A new function, NULL, or the task's end
+ * clears the old one, and blocks while that one is running; so clear it before freeing `arg`. Does nothing outside a
+ * task.
  */
 void tp_on_interrupt(tp_task_fn wake, void *arg);
 
@@ -787,8 +786,8 @@ tp_status_t tp_submit_timeout(struct tp_executor_t *pool,
                               struct tp_future_t **future);
 
 /**
- * Blocks until the task has ended. Any number of threads may wait. In an untimed wait, a worker of the task's pool runs
- * that task itself if it is queued, and never another.
+ * Blocks until the task has ended. Any number of threads may wait. In an untimed wait, a worker of the task's pool
+ * runs that task itself if it is queued, and never another.
  *
  * Returns `TP_OK`, `TP_FAILED`, or `TP_CANCELLED` if it was discarded, and then `arg` is the caller's again; or
  * `TP_TIMED_OUT`; or `TP_WOULD_DEADLOCK` from inside that task.
@@ -801,9 +800,9 @@ TP_NODISCARD tp_status_t tp_future_wait(struct tp_future_t *future, uint64_t tim
 int32_t tp_future_code(const struct tp_future_t *future);
 
 /**
- * Returns `TP_OK` if the task was still queued or not yet due: it has been discarded on this thread, and its queue place
- * is free. Else returns `TP_TOO_LATE`: it is over, or a thread has it and it is now interrupted. It then ends with its own
- * result, or, if it is periodic, with `TP_CANCELLED` or `TP_FAILED` after this run.
+ * Returns `TP_OK` if the task was still queued or not yet due: it has been discarded on this thread, and its queue
+ * place is free. Else returns `TP_TOO_LATE`: it is over, or a thread has it and it is now interrupted. It then ends
+ * with its own result, or, if it is periodic, with `TP_CANCELLED` or `TP_FAILED` after this run.
  */
 tp_status_t tp_future_cancel(struct tp_future_t *future);
 
@@ -836,8 +835,8 @@ tp_status_t tp_group_submit_timeout(struct tp_group_t *group,
                                     struct tp_future_t **future);
 
 /**
- * Blocks until every member has ended, those added meanwhile too. In an untimed wait, a worker of the group's pool runs
- * queued members itself, and no other task. After `TP_OK` the group can be used again.
+ * Blocks until every member has ended, those added meanwhile too. In an untimed wait, a worker of the group's pool
+ * runs queued members itself, and no other task. After `TP_OK` the group can be used again.
  *
  * Returns `TP_FAILED` if a member failed, else `TP_CANCELLED` if the group or a member was, else `TP_OK`; or
  * `TP_TIMED_OUT`; or `TP_WOULD_DEADLOCK` from inside a member.
@@ -850,21 +849,18 @@ TP_NODISCARD tp_status_t tp_group_wait(struct tp_group_t *group, uint64_t timeou
 int32_t tp_group_code(const struct tp_group_t *group);
 
 /**
- * Cancels the group for good: interrupts running members, discards queued ones on this thread, and gives `TP_CANCELLED`
- * to blocked and later submits. It does not wait.
+ * Cancels the group for good: interrupts running members, discards queued ones on this thread, and gives
+ * `TP_CANCELLED` to blocked and later submits. It does not wait.
  */
 void tp_group_cancel(struct tp_group_t *group);
 
 /**
  * Blocks for a collecting group's next outcome, in order of completion, helping as `tp_group_wait` does.
  *
- * Returns `TP_OK`; `TP_EMPTY` if none is ready or outstanding; `TP_TIMED_OUT`; `TP_WOULD_DEADLOCK` if the caller is inside
- * the only members left; or `TP_INVALID_ARGUMENT` without `TP_GROUP_COLLECT`.
+ * Returns `TP_OK`; `TP_EMPTY` if none is ready or outstanding; `TP_TIMED_OUT`; `TP_WOULD_DEADLOCK` if the caller is
+ * inside the only members left; or `TP_INVALID_ARGUMENT` without `TP_GROUP_COLLECT`.
  */
-TP_NODISCARD
-tp_status_t tp_group_next(struct tp_group_t *group,
-                          uint64_t timeout_ns,
-                          struct tp_outcome_t *outcome);
+TP_NODISCARD tp_status_t tp_group_next(struct tp_group_t *group, uint64_t timeout_ns, struct tp_outcome_t *outcome);
 
 /**
  * A collecting group's descriptor, readable exactly while an outcome is ready. It is close-on-exec and belongs to the
@@ -873,15 +869,16 @@ tp_status_t tp_group_next(struct tp_group_t *group,
 int tp_group_fd(struct tp_group_t *group);
 
 /**
- * Blocks as an untimed `tp_group_wait` does, then drops any outcomes not collected, closes the descriptor and frees the
- * handle. From inside a member it does not wait.
+ * Blocks as an untimed `tp_group_wait` does, then drops any outcomes not collected, closes the descriptor and frees
+ * the handle. From inside a member it does not wait.
  */
 void tp_group_free(struct tp_group_t *group);
 
 /**
- * Calls `body` on ranges that cover each index from `begin` up to `end` once, on the calling thread and on free workers,
- * and blocks until all have returned. Ranges are `grain` long; with 0 their length follows their measured cost. It takes
- * no queue place and meets no hook or policy, so it finishes on a saturated, paused or shut-down pool.
+ * Calls `body` on ranges that cover each index from `begin` up to `end` once, on the calling thread and on free
+ * workers, and blocks until all have returned. Ranges are `grain` long; with 0 their length follows their measured
+ * cost. It takes no queue place and meets no hook or policy, so it finishes on a saturated, paused or shut-down pool.
+ * Each range has a failure code of its own, and on a worker is interrupted by `tp_shutdown_now`.
  *
  * Returns `TP_OK`; `TP_FAILED` if a body called `tp_fail`, after which no range starts; `TP_NO_MEMORY`; or
  * `TP_INVALID_ARGUMENT` if `begin` exceeds `end`.

@@ -38,8 +38,8 @@ pub fn code(ticket: &Ticket) -> i32 {
     ticket.outcome().map_or(0, |outcome| outcome.code)
 }
 
-/// Follows the ticket in the direction that it travels, so that it cannot slip past. It works on a reference of its own,
-/// as the task may free `future` as soon as it is interrupted or discarded.
+/// Follows the ticket in the direction that it travels, so that it cannot slip past. It works on a reference of its
+/// own, as the task may free `future` as soon as it is interrupted or discarded.
 pub fn cancel(future: &Arc<Ticket>) -> Result {
     let ticket = if future.booking().is_some() {
         match future.executor().scheduler().withdraw(future) {

@@ -57,7 +57,7 @@ pub fn run(executor: &Executor, indices: Range<usize>, grain: usize, body: Range
     sanitizer::release(&shared.body);
     let key = shared.finished.key();
     if threads == 1 {
-        shared.take_part(executor, false);
+        shared.take_part(executor);
     } else {
         executor.share(shared.clone().unsize(Coercion!(to dyn Errand)), pool_size.min(ranges) as u32);
     }
@@ -92,7 +92,8 @@ impl Errand for Loop {
         self.joined.store(self.joined.load(Relaxed) + 1, Relaxed);
     }
 
-    fn take_part(&self, executor: &Executor, on_worker: bool) {
+    fn take_part(&self, executor: &Executor) {
+        let on_worker = executor.worker_index().is_some();
         sanitizer::acquire(&self.body);
         let (mut wanted, mut accounted) = (self.grain.max(1), 0);
         let mut started_at = now();

@@ -148,7 +148,8 @@ impl Executor {
         Ok(())
     }
 
-    /// Unlocking is the last touch of the pool, which cannot be freed before that, so this needs no reference of its own.
+    /// Unlocking is the last touch of the pool, which cannot be freed before that, so this needs no reference of its
+    /// own.
     #[inline(always)]
     fn offer(&self, work: Work, when_full: WhenFull) -> Result {
         self.orderings.before_callbacks();

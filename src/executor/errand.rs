@@ -10,7 +10,7 @@ pub trait Errand: Send + Sync {
     /// A worker is about to take part. Called under the pool's lock.
     fn enlist(&self);
     /// Returns once nothing is left to start.
-    fn take_part(&self, executor: &Executor, on_worker: bool);
+    fn take_part(&self, executor: &Executor);
 }
 
 impl State {
@@ -36,7 +36,7 @@ impl Executor {
         let mut state = self.lock();
         if !is_welcome(&state) || state.errands.try_reserve(1).is_err() {
             drop(state);
-            return errand.take_part(self, false);
+            return errand.take_part(self);
         }
         state.errands.push(errand.clone());
         state.rouse();
@@ -45,7 +45,7 @@ impl Executor {
 
         let wanted = |state: &mut State| is_welcome(state) && state.crew.workers < workers && errand.is_open();
         let _fewer_will_do = (0..missing).all(|_| self.add_worker(wanted) == Ok(true));
-        errand.take_part(self, false);
+        errand.take_part(self);
         if !self.is_inherited() {
             self.lock().errands.retain(|posted| !Arc::ptr_eq(posted, &errand));
         }

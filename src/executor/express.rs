@@ -1,6 +1,6 @@
-//! The submit that a stream repeats. The lock's atomic instruction waits for every store around it, so this path makes as
-//! few as it can. It decides nothing: the last full admission leaves word of how long its answer holds, and anyone else
-//! who takes the lock withdraws it.
+//! The submit that a stream repeats. The lock's atomic instruction waits for every store around it, so this path makes
+//! as few as it can. It decides nothing: the last full admission leaves word of how long its answer holds, and anyone
+//! else who takes the lock withdraws it.
 
 use super::{Executor, state::State};
 use crate::{os::sanitizer, task::Task};

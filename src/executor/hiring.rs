@@ -1,5 +1,6 @@
-//! Starting and ending threads. A thread is created first, outside the pool's lock, and counted as a worker only once it
-//! exists. So a failure has nothing to undo, and no task is ever accepted on the strength of a thread that never came.
+//! Starting and ending threads. A thread is created first, outside the pool's lock, and counted as a worker only once
+//! it exists. So a failure has nothing to undo, and no task is ever accepted on the strength of a thread that never
+//! came.
 
 use super::{
     Executor, RunState,

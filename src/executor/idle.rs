@@ -12,9 +12,9 @@
 //! - A searcher that takes a job, or retires, rouses the next worker if work remains.
 //! - An idle worker does not expire while there is a task that it could start.
 //!
-//! The one step made without the lock, taking a job from the queue's front, only removes work. A letter cannot be missed
-//! either: a worker takes its mailbox's key before it looks for one, and leaves on a timeout only after a last look
-//! under the lock.
+//! The one step made without the lock, taking a job from the queue's front, only removes work. A letter cannot be
+//! missed either: a worker takes its mailbox's key before it looks for one, and leaves on a timeout only after a last
+//! look under the lock.
 //!
 //! So a submit wakes nobody while a worker is searching, and sleepers wake one another in a chain.
 

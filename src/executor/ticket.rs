@@ -144,7 +144,8 @@ impl Ticket {
         self.booking().is_some_and(|booking| booking.repeat != Repeat::Never)
     }
 
-    /// Exact under the queue's locks; elsewhere a hint, which for a ticket that does not repeat is never false too soon.
+    /// Exact under the queue's locks; elsewhere a hint, which for a ticket that does not repeat is never false too
+    /// soon.
     pub fn is_queued(&self) -> bool {
         self.turn() % 2 == 1
     }

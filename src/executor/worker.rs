@@ -90,7 +90,7 @@ impl Worker<'_> {
                 errand.enlist();
                 state.rouse_if_work_waits();
                 drop(state);
-                errand.take_part(executor, true);
+                errand.take_part(executor);
                 return Letter::Begin;
             }
         }

@@ -4,6 +4,7 @@ use crate::{
     abi::*,
     error::{Error, Result, invalid},
     executor::{Executor, Shared, Ticket, Watcher},
+    future,
     group::Group,
     os::sanitizer,
     sync::Arc,
@@ -22,8 +23,8 @@ pub fn value_or<T>(neutral: T, call: impl FnOnce() -> Result<T>) -> T {
     sanitizer::hidden(call).inspect_err(|error| _ = error.report()).unwrap_or(neutral)
 }
 
-/// The caller's reference, which stays the caller's. A call that can run user code or block must clone it, as the handle
-/// may be freed meanwhile.
+/// The caller's reference, which stays the caller's. A call that can run user code or block must clone it, as the
+/// handle may be freed meanwhile.
 pub type Borrowed<T> = ManuallyDrop<T>;
 
 #[inline(always)]
@@ -97,7 +98,7 @@ pub unsafe fn submit_with_future(
     if future.is_null() {
         return submit(ticket);
     }
-    let handle = Arc::into_raw(crate::future::of(&ticket));
+    let handle = Arc::into_raw(future::of(&ticket));
     // SAFETY: passed on to our caller.
     unsafe { future.write(handle.cast_mut().cast()) };
     // SAFETY: the task was refused, so the output is still there and the handle is still ours.

@@ -11,16 +11,17 @@ pub extern "C" fn tp_interrupted() -> bool {
     executor::is_current_task_interrupted()
 }
 
-/// Blocks for `ns` and returns `TP_OK`, or `TP_INTERRUPTED` as soon as the calling task is interrupted. No other wait ends
-/// on an interrupt. Outside a task it just sleeps.
+/// Blocks for `ns` and returns `TP_OK`, or `TP_INTERRUPTED` as soon as the calling task is interrupted. No other wait
+/// ends on an interrupt. Outside a task it just sleeps.
 #[unsafe(no_mangle)]
 pub extern "C" fn tp_sleep(ns: u64) -> tp_status_t {
     status_of(|| executor::sleep(ns))
 }
 
 /// Has the interrupting thread call `wake(arg)` once if the calling task is interrupted, for instance to shut down a
-/// socket that it is blocked on. If it already is, `wake` is called here. A new function, NULL, or the task's end clears
-/// the old one, and blocks while that one is running; so clear it before freeing `arg`. Does nothing outside a task.
+/// socket that it is blocked on. If it already is, `wake` is called here. A new function, NULL, or the task's end
+/// clears the old one, and blocks while that one is running; so clear it before freeing `arg`. Does nothing outside a
+/// task.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_on_interrupt(wake: tp_task_fn, arg: *mut c_void) {
     // SAFETY: the caller vouches for the function.

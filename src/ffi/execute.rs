@@ -30,8 +30,8 @@ pub unsafe extern "C" fn tp_execute_task(pool: *mut tp_executor_t, task: *const 
     unsafe { execute(pool, task, WhenFull::ApplyPolicy) }
 }
 
-/// As `tp_execute_task`, but ignores the policy and `on_reject`: it blocks for room, first come first served, and returns
-/// `TP_TIMED_OUT` if none comes in time. A timeout of 0 is one try.
+/// As `tp_execute_task`, but ignores the policy and `on_reject`: it blocks for room, first come first served, and
+/// returns `TP_TIMED_OUT` if none comes in time. A timeout of 0 is one try.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_execute_timeout(

@@ -41,7 +41,8 @@ pub unsafe extern "C" fn tp_executor_free(pool: *mut tp_executor_t) {
 /// Refuses new tasks, lets queued tasks and one-shot timers run, ends periodic tasks and resumes a paused pool. It does
 /// not wait, and may be repeated.
 ///
-/// Returns `TP_OK`, or `TP_NO_THREAD` if queued tasks have no thread yet: the pool is shut down, and its waits try again.
+/// Returns `TP_OK`, or `TP_NO_THREAD` if queued tasks have no thread yet: the pool is shut down, and its waits try
+/// again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_shutdown(pool: *mut tp_executor_t) -> tp_status_t {
     // SAFETY: the caller vouches for the handle.
@@ -66,7 +67,8 @@ pub unsafe extern "C" fn tp_shutdown_now(
     }
 }
 
-/// Blocks until the pool has terminated. It does not shut the pool down, nor wait for a task that a submitter is running.
+/// Blocks until the pool has terminated. It does not shut the pool down, nor wait for a task that a submitter is
+/// running.
 ///
 /// Returns `TP_OK`, `TP_TIMED_OUT`, or `TP_WOULD_DEADLOCK` from the pool's own task or callback.
 #[must_use]
@@ -76,11 +78,11 @@ pub unsafe extern "C" fn tp_await_termination(pool: *mut tp_executor_t, timeout_
     unsafe { with_executor(pool, |executor| executor.await_termination(timeout_ns)) }
 }
 
-/// Shuts down and blocks for up to `grace_ns`; if that runs out, calls `tp_shutdown_now` with no `take` and blocks as long
-/// again.
+/// Shuts down and blocks for up to `grace_ns`; if that runs out, calls `tp_shutdown_now` with no `take` and blocks as
+/// long again.
 ///
-/// Returns `TP_OK` if the first wait ended the pool, `TP_CANCELLED` if the second did, else `TP_TIMED_OUT`. From the pool's
-/// own task or callback it does nothing and returns `TP_WOULD_DEADLOCK`.
+/// Returns `TP_OK` if the first wait ended the pool, `TP_CANCELLED` if the second did, else `TP_TIMED_OUT`. From the
+/// pool's own task or callback it does nothing and returns `TP_WOULD_DEADLOCK`.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_shutdown_graceful(pool: *mut tp_executor_t, grace_ns: u64) -> tp_status_t {

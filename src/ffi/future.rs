@@ -48,8 +48,8 @@ unsafe fn submit(
     })
 }
 
-/// Blocks until the task has ended. Any number of threads may wait. In an untimed wait, a worker of the task's pool runs
-/// that task itself if it is queued, and never another.
+/// Blocks until the task has ended. Any number of threads may wait. In an untimed wait, a worker of the task's pool
+/// runs that task itself if it is queued, and never another.
 ///
 /// Returns `TP_OK`, `TP_FAILED`, or `TP_CANCELLED` if it was discarded, and then `arg` is the caller's again; or
 /// `TP_TIMED_OUT`; or `TP_WOULD_DEADLOCK` from inside that task.
@@ -67,9 +67,9 @@ pub unsafe extern "C" fn tp_future_code(future: *const tp_future_t) -> i32 {
     value_or(0, || Ok(future::code(&*unsafe { ticket_of(future) }?)))
 }
 
-/// Returns `TP_OK` if the task was still queued or not yet due: it has been discarded on this thread, and its queue place
-/// is free. Else returns `TP_TOO_LATE`: it is over, or a thread has it and it is now interrupted. It then ends with its own
-/// result, or, if it is periodic, with `TP_CANCELLED` or `TP_FAILED` after this run.
+/// Returns `TP_OK` if the task was still queued or not yet due: it has been discarded on this thread, and its queue
+/// place is free. Else returns `TP_TOO_LATE`: it is over, or a thread has it and it is now interrupted. It then ends
+/// with its own result, or, if it is periodic, with `TP_CANCELLED` or `TP_FAILED` after this run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_future_cancel(future: *mut tp_future_t) -> tp_status_t {
     // SAFETY: the caller vouches for the handle.

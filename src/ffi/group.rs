@@ -65,8 +65,8 @@ unsafe fn submit(
     })
 }
 
-/// Blocks until every member has ended, those added meanwhile too. In an untimed wait, a worker of the group's pool runs
-/// queued members itself, and no other task. After `TP_OK` the group can be used again.
+/// Blocks until every member has ended, those added meanwhile too. In an untimed wait, a worker of the group's pool
+/// runs queued members itself, and no other task. After `TP_OK` the group can be used again.
 ///
 /// Returns `TP_FAILED` if a member failed, else `TP_CANCELLED` if the group or a member was, else `TP_OK`; or
 /// `TP_TIMED_OUT`; or `TP_WOULD_DEADLOCK` from inside a member.
@@ -84,8 +84,8 @@ pub unsafe extern "C" fn tp_group_code(group: *const tp_group_t) -> i32 {
     value_or(0, || Ok(unsafe { group_of(group) }?.code()))
 }
 
-/// Cancels the group for good: interrupts running members, discards queued ones on this thread, and gives `TP_CANCELLED`
-/// to blocked and later submits. It does not wait.
+/// Cancels the group for good: interrupts running members, discards queued ones on this thread, and gives
+/// `TP_CANCELLED` to blocked and later submits. It does not wait.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_group_cancel(group: *mut tp_group_t) {
     // SAFETY: the caller vouches for the handle. A waiter that this releases may free it, hence the clone.
@@ -94,8 +94,8 @@ pub unsafe extern "C" fn tp_group_cancel(group: *mut tp_group_t) {
 
 /// Blocks for a collecting group's next outcome, in order of completion, helping as `tp_group_wait` does.
 ///
-/// Returns `TP_OK`; `TP_EMPTY` if none is ready or outstanding; `TP_TIMED_OUT`; `TP_WOULD_DEADLOCK` if the caller is inside
-/// the only members left; or `TP_INVALID_ARGUMENT` without `TP_GROUP_COLLECT`.
+/// Returns `TP_OK`; `TP_EMPTY` if none is ready or outstanding; `TP_TIMED_OUT`; `TP_WOULD_DEADLOCK` if the caller is
+/// inside the only members left; or `TP_INVALID_ARGUMENT` without `TP_GROUP_COLLECT`.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_group_next(
@@ -121,8 +121,8 @@ pub unsafe extern "C" fn tp_group_fd(group: *mut tp_group_t) -> c_int {
     value_or(-1, || unsafe { group_of(group) }?.fd())
 }
 
-/// Blocks as an untimed `tp_group_wait` does, then drops any outcomes not collected, closes the descriptor and frees the
-/// handle. From inside a member it does not wait.
+/// Blocks as an untimed `tp_group_wait` does, then drops any outcomes not collected, closes the descriptor and frees
+/// the handle. From inside a member it does not wait.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_group_free(group: *mut tp_group_t) {
     if !group.is_null() {

@@ -23,8 +23,8 @@ pub struct Group {
     collects: bool,
     /// Set under the lock. Its Release stores pair with the Acquire in `is_cancelled`.
     cancelled: AtomicBool,
-    /// Whether every member so far has ended well, which spares the usual wait the lock. Set under the lock; its Release
-    /// stores pair with the Acquire in `wait`.
+    /// Whether every member so far has ended well, which spares the usual wait the lock. Set under the lock; its
+    /// Release stores pair with the Acquire in `wait`.
     all_well: AtomicBool,
     /// May be taken under the pool's lock, never the reverse.
     members: Lock<Members>,

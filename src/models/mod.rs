@@ -1,5 +1,5 @@
-//! Loom models. Each drives the real code through the C functions, in every interleaving up to a few preemptions. A lost
-//! wake-up shows as a deadlock, and a missing ordering as a race on a probe.
+//! Loom models. Each drives the real code through the C functions, in every interleaving up to a few preemptions. A
+//! lost wake-up shows as a deadlock, and a missing ordering as a race on a probe.
 
 #[allow(unsafe_code)]
 mod harness;

@@ -31,8 +31,8 @@ impl<T> Lock<T> {
         self.lock_with(|| false)
     }
 
-    /// If the lock is held, `is_patient` says whether the caller cares more for throughput than for its own delay. If so it
-    /// stays away for longer, as two threads that take turns with a cache line are slower than one alone.
+    /// If the lock is held, `is_patient` says whether the caller cares more for throughput than for its own delay. If
+    /// so it stays away for longer, as two threads that take turns with a cache line are slower than one alone.
     #[inline]
     pub fn lock_with(&self, is_patient: impl FnOnce() -> bool) -> Guard<'_, T> {
         self.try_lock().unwrap_or_else(|| back_off_until(is_patient, || self.try_lock()))
@@ -89,8 +89,8 @@ pub fn stall(ns: u64) {
     }
 }
 
-/// Polls `done` every `stride` spins, for about `budget_ns`. It never yields: beside a busy thread that would give away a
-/// whole time slice, where a sleeper is woken at once.
+/// Polls `done` every `stride` spins, for about `budget_ns`. It never yields: beside a busy thread that would give away
+/// a whole time slice, where a sleeper is woken at once.
 pub fn poll(budget_ns: u64, stride: u32, mut done: impl FnMut() -> bool) -> bool {
     let mut until = None;
     loop {
