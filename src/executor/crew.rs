@@ -8,7 +8,10 @@ use crate::{
     error::Result,
     sync::{Arc, Joinable, Padded},
 };
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, VecDeque},
+};
 
 /// A worker's place. Seats outlive their threads, so their counts never need to be moved.
 pub struct Seat {
@@ -34,8 +37,8 @@ pub struct Crew {
     pub attached: u32,
     /// Only seats below this have an index that the user may be shown.
     pub highest_max: u32,
-    /// Each leaving thread joins the one before it, so joining this one joins them all.
-    pub last_departed: Option<Joinable>,
+    /// Threads that have left and are still to be joined, oldest first.
+    pub departed: VecDeque<Joinable>,
     pub seats: Vec<Arc<Seat>>,
     vacant: BinaryHeap<Reverse<u32>>,
 }
@@ -43,6 +46,11 @@ pub struct Crew {
 impl Crew {
     pub fn new(max: u32) -> Self {
         Self { highest_max: max, ..Self::default() }
+    }
+
+    /// Makes sure that one more attached thread needs no memory to leave. Each may bring back another's handle too.
+    pub fn reserve_departure(&mut self) -> Result {
+        Ok(self.departed.try_reserve(2 * (self.attached as usize + 1))?)
     }
 
     /// The lowest free seat. While departing threads hold every showable one, it is a stopgap above them.

@@ -20,6 +20,9 @@ use crate::{
 /// How soon to try again when accepted work needs a thread or memory that the system refuses.
 pub const RETRY_NS: u64 = 10 * TP_MILLISECOND;
 
+/// A leaving thread stops joining others once this many have not yet ended.
+const MOST_JOIN_MISSES: usize = 4;
+
 /// A new thread that is waiting for its first letter, and the pool's lock.
 pub struct Recruit<'a> {
     state: Locked<'a>,
@@ -75,6 +78,7 @@ impl Executor {
         }
         let seats = state.crew.seats.len() + 1;
         state.reserve_idle(seats)?;
+        state.crew.reserve_departure()?;
         let seat = state.crew.take_seat(self.config.timing)?;
         state.crew.attached += 1;
         drop(state);
@@ -119,6 +123,7 @@ impl Executor {
     pub fn start_scheduler_thread(&self) -> Result {
         let mut state = self.lock();
         state.refuse_if_shut_down()?;
+        state.crew.reserve_departure()?;
         state.crew.attached += 1;
         drop(state);
         let executor = self.clone();
@@ -151,13 +156,20 @@ impl Executor {
         });
     }
 
+    /// Joins earlier leavers that have ended. It waits for none: threads that did would pile up behind a slow one.
     fn depart(&self, seat: Option<&Seat>, thread: Joinable) {
         let mut state = self.lock();
-        let previous = state.crew.last_departed.replace(thread);
-        self.detach(state, seat);
-        if let Some(previous) = previous {
-            previous.join();
+        let mut misses_left = state.crew.departed.len().min(MOST_JOIN_MISSES);
+        while misses_left > 0 {
+            let Some(earlier) = state.crew.departed.pop_front() else { break };
+            drop(state);
+            let unended = earlier.try_join();
+            misses_left -= usize::from(unended.is_some());
+            state = self.lock();
+            state.crew.departed.extend(unended);
         }
+        state.crew.departed.push_back(thread);
+        self.detach(state, seat);
     }
 
     fn detach(&self, mut state: Locked<'_>, seat: Option<&Seat>) {

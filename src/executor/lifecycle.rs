@@ -7,9 +7,10 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    sync::{Deadline, Release},
+    sync::{Deadline, Joinable, Release},
     task::TaskCallback,
 };
+use std::mem;
 
 impl State {
     pub fn refuse_if_shut_down(&mut self) -> Result {
@@ -88,10 +89,8 @@ impl Executor {
             }
         }
         self.orderings.after_callbacks();
-        let last_departed = self.lock().crew.last_departed.take();
-        if let Some(thread) = last_departed {
-            thread.join();
-        }
+        let departed = mem::take(&mut self.lock().crew.departed);
+        departed.into_iter().for_each(Joinable::join);
     }
 
     /// Nobody will call the pool again, so if it cannot get a thread, this one must keep the promise.

@@ -48,6 +48,11 @@ impl Probe {
         self.ended.sleep(self.unended, Deadline::NEVER).unwrap();
     }
 
+    /// Lets a probe that is never submitted serve as a gate.
+    pub fn end_by_hand(&self) {
+        self.ended.notify();
+    }
+
     /// How often it was run, and how often discarded.
     pub fn ends(&self) -> (u32, u32) {
         (self.runs.get(), self.discards.get())

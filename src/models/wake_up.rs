@@ -54,6 +54,18 @@ fn a_blocked_submitter_is_admitted() {
 }
 
 #[test]
+fn a_blocked_submitter_is_admitted_as_soon_as_a_task_is_taken() {
+    model(2, || {
+        let pool = Pool::new(1, 1, |config| (config.queue_capacity, config.policy) = (1, TP_POLICY_BLOCK));
+        let submitted = Probe::new();
+        let probes = [Probe::new(), Probe::doing(|| submitted.await_end()), Probe::new()];
+        probes.iter().for_each(|probe| assert_eq!(pool.execute(probe), TP_OK));
+        submitted.end_by_hand();
+        pool.free();
+    });
+}
+
+#[test]
 fn a_resume_sets_a_lent_batch_going() {
     model(2, || {
         let pool = prestarted(1, |_| ());

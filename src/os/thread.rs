@@ -114,6 +114,14 @@ impl Joinable {
         // SAFETY: the thread has been neither joined nor detached, as either consumes the handle.
         unsafe { libc::pthread_join(ManuallyDrop::new(self).0, ptr::null_mut()) };
     }
+
+    /// Gives the handle back if the thread has not ended yet.
+    pub fn try_join(self) -> Option<Self> {
+        let handle = ManuallyDrop::new(self);
+        // SAFETY: as in `join`.
+        let error = unsafe { libc::pthread_tryjoin_np(handle.0, ptr::null_mut()) };
+        (error != 0).then(|| ManuallyDrop::into_inner(handle))
+    }
 }
 
 impl Drop for Joinable {

@@ -86,6 +86,10 @@ impl Joinable {
         let thread = self.0.lock().unwrap().take().unwrap();
         thread.join().unwrap();
     }
+
+    pub fn try_join(self) -> Option<Self> {
+        Some(self)
+    }
 }
 
 pub fn now() -> u64 {

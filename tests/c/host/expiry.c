@@ -69,6 +69,29 @@ static void a_worker_does_not_leave_a_task_behind_a_blocked_one(void) {
   finish_pool(pool);
 }
 
+static pthread_key_t exit_gate;
+
+static void pass_gate_at_exit(void *gate) { CHECK_EQ(pthread_setspecific(exit_gate, gate), 0); }
+
+// Otherwise a pool of one could pile up threads without limit.
+static void a_thread_that_is_slow_to_end_holds_up_no_later_one(void) {
+  CHECK_EQ(pthread_key_create(&exit_gate, gate_pass), 0);
+  tp_config_t config = sized_config(0, 1, TP_UNBOUNDED);
+  config.keep_alive_ns = 1;
+  tp_executor_t *pool = pool_from(&config);
+  gate_t slow = GATE_CLOSED, quick = GATE_CLOSED;
+  gate_open(&quick);
+  CHECK_OK(tp_execute(pool, pass_gate_at_exit, &slow));
+  gate_await(&slow, 1);
+  for (int ended = 1; ended <= 50; ended++) {
+    CHECK_OK(tp_execute(pool, pass_gate_at_exit, &quick));
+    gate_await(&quick, ended);
+  }
+  gate_open(&slow);
+  finish_pool(pool);
+}
+
 TEST_MAIN(CASE(a_task_arrives_as_a_keep_alive_of_1_ms_ends), CASE(a_task_arrives_as_a_worker_leaves_at_once),
           CASE(a_hand_off_arrives_as_the_worker_leaves), CASE(a_timer_arrives_as_the_timer_thread_leaves),
-          CASE(a_worker_does_not_leave_a_task_behind_a_blocked_one))
+          CASE(a_worker_does_not_leave_a_task_behind_a_blocked_one),
+          CASE(a_thread_that_is_slow_to_end_holds_up_no_later_one))
