@@ -14,14 +14,7 @@ pub enum Job {
     Tracked(Arc<Ticket>, u32),
 }
 
-const _: () = assert!(size_of::<Job>() == 3 * size_of::<usize>());
-
 impl Job {
-    #[inline]
-    pub fn is_dead(&self) -> bool {
-        matches!(self, Self::Tracked(ticket, turn) if ticket.turn() != *turn)
-    }
-
     #[inline]
     pub fn ticket(&self) -> Option<&Arc<Ticket>> {
         match self {

@@ -47,12 +47,6 @@ pub struct Call {
 }
 
 impl Call {
-    /// Fills a slot whose task has been taken.
-    pub const NOTHING: Self = {
-        extern "C-unwind" fn nothing(_: *mut c_void) {}
-        Self { run: nothing, arg: Opaque(std::ptr::null_mut()), discard: None }
-    };
-
     /// # Safety
     /// `run` and `discard` must be safe to call with `arg`, on any thread, in the ways that the API promises.
     #[inline]
@@ -73,8 +67,38 @@ impl Call {
         }
     }
 
+    #[inline]
     pub fn arg(&self) -> Opaque {
         self.arg
+    }
+
+    #[inline]
+    pub fn functions(&self) -> Functions {
+        Functions { run: self.run, discard: self.discard }
+    }
+}
+
+/// A call without its `arg`, so that the queue can share it between neighbours.
+#[derive(Clone, Copy)]
+pub struct Functions {
+    run: Function,
+    discard: Option<Function>,
+}
+
+impl Functions {
+    /// `arg` must have come from a call with equal functions, which is what vouches for the pair.
+    #[inline]
+    pub fn rejoin(self, arg: Opaque) -> Call {
+        Call { run: self.run, arg, discard: self.discard }
+    }
+}
+
+impl PartialEq for Functions {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let addresses =
+            |functions: &Self| (functions.run as usize, functions.discard.map_or(0, |discard| discard as usize));
+        addresses(self) == addresses(other)
     }
 }
 

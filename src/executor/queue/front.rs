@@ -26,11 +26,11 @@ impl Front {
         Self { loan: Padded::default(), spares: Spares::new() }
     }
 
-    /// As `pop` where there is nothing more to it; see [`Chunk::pop_if_simple`].
+    /// As `pop` where there is nothing more to it: the job is plain and not the last, and the pool records no timing.
     #[inline(always)]
     pub fn pop_if_simple(&self) -> Option<Task> {
         let mut loan = self.loan.lock();
-        Some(Task { call: loan.chunk.pop_if_simple()?, priority: loan.priority })
+        Some(Task { call: loan.chunk.slots.pop_if_simple()?, priority: loan.priority })
     }
 
     #[inline]

@@ -56,7 +56,7 @@ impl Lane {
             self.middle.push_back(mem::take(&mut self.tail));
         }
         self.tail = new_chunk()?;
-        self.tail.prepare_to_push();
+        self.tail.slots.prepare_to_push();
         Ok(())
     }
 
@@ -97,12 +97,12 @@ impl Lane {
 
     /// Removes every dead entry, and merges neighbours so that a few survivors do not pin a chunk each.
     pub fn compact(&mut self, spares: &Spares, swept: &mut usize) {
-        self.head.sweep(swept);
-        self.tail.sweep(swept);
+        *swept += self.head.slots.sweep();
+        *swept += self.tail.slots.sweep();
         let mut kept_any = false;
         for _ in 0..self.middle.len() {
             let Some(mut chunk) = self.middle.pop_front() else { break };
-            chunk.sweep(swept);
+            *swept += chunk.slots.sweep();
             let previous = self.middle.back_mut().filter(|_| kept_any).unwrap_or(&mut self.head);
             if previous.room() >= chunk.len() {
                 previous.append(&mut chunk);

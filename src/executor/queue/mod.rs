@@ -6,6 +6,7 @@
 mod chunk;
 mod front;
 mod lane;
+mod slots;
 mod spares;
 
 pub use self::front::Front;
@@ -13,10 +14,7 @@ use self::{
     chunk::Chunk,
     lane::{Lane, Lanes},
 };
-use super::{
-    Ticket,
-    job::{Job, Work},
-};
+use super::{Ticket, job::Work};
 use crate::{
     error::Result,
     sync::Arc,
@@ -102,7 +100,7 @@ impl Queue {
         let tail = &mut self.lanes[priority].tail;
         let is_simple = (self.len_at_most as u64) < limit && priority <= self.lent_priority && tail.room() > 0;
         if is_simple {
-            tail.push_untimed(Job::Plain(call));
+            tail.slots.push_plain(call);
             self.len_at_most += 1;
         }
         is_simple
@@ -128,7 +126,7 @@ impl Queue {
                     self.len_at_most -= 1;
                     if lend && chunk.len() >= LEAST_LOAN {
                         (self.lent, self.lent_priority) = (chunk.len(), priority);
-                        chunk.prepare_to_pop();
+                        chunk.slots.prepare_to_pop();
                         let mut loan = self.front.loan.lock();
                         (loan.chunk, loan.priority) = (mem::take(chunk), priority);
                     }
@@ -154,8 +152,7 @@ impl Queue {
     pub fn withdraw(&mut self, ticket: &Ticket) -> bool {
         let claimed = self.catch_up(|_| ticket.is_queued().then(|| ticket.next_turn()).is_some());
         if claimed {
-            let mut swept = 0;
-            self.lanes[ticket.task.priority].tail.sweep_end(&mut swept);
+            let swept = self.lanes[ticket.task.priority].tail.slots.sweep_end();
             self.len_at_most -= 1;
             self.dead = self.dead + 1 - swept;
             if self.dead > self.len_at_most.max(LEAST_COMPACTION) {
@@ -186,8 +183,7 @@ impl Queue {
 
     pub fn tickets(&mut self) -> impl Iterator<Item = &Arc<Ticket>> {
         self.recall();
-        let jobs = self.lanes.0.iter().flat_map(Lane::chunks).flat_map(Chunk::jobs);
-        jobs.filter(|job| !job.is_dead()).filter_map(|job| job.ticket())
+        self.lanes.0.iter().flat_map(Lane::chunks).flat_map(Chunk::live_tickets)
     }
 
     /// Moves the large buffers that a burst left empty to the spares.
