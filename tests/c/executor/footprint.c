@@ -8,10 +8,14 @@ static void a_queued_task_takes_at_most_32_bytes(void) {
   probe_t probe = {0};
   tp_executor_t *pool = held_pool(&gate, TP_UNBOUNDED, TP_POLICY_ABORT);
   int64_t before = resident_bytes();
-  execute_times(pool, PROBE(&probe), tasks);
+  // The worst case: no task has the functions of the one before.
+  for (long i = 0; i < tasks / 2; i++) {
+    CHECK_OK(tp_execute_task(pool, PROBE(&probe)));
+    CHECK_OK(tp_execute(pool, do_nothing, NULL));
+  }
   CHECK_MEMORY_GROWTH(before, 32 * tasks);
   open_and_finish(&gate, pool);
-  CHECK_PROBE(&probe, tasks, 0);
+  CHECK_PROBE(&probe, tasks / 2, 0);
 }
 
 static void capacity_is_not_allocated_up_front(void) {
