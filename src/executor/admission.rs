@@ -155,6 +155,7 @@ impl Executor {
         self.orderings.before_callbacks();
         let mut state = self.lock();
         match state.route(true) {
+            // Tickets never go express, and opening it would only dirty another cache line.
             Route::Enqueue if work.job.ticket().is_some() => state.place(work, Route::Enqueue),
             Route::Enqueue => state.place(work, Route::Enqueue).map(|()| state.open_express()),
             Route::HandOver => state.place(work, Route::HandOver),

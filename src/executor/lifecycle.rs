@@ -40,7 +40,6 @@ impl Executor {
         let mut state = self.stop_admitting(RunState::Stop);
         state.queue.recall();
         if state.run_state > RunState::Stop {
-            drop(state);
             return;
         }
         self.while_dropping(state, || {
@@ -98,7 +97,7 @@ impl Executor {
         while self.staff_if_stranded().is_err() {
             let mut state = self.lock();
             let Some(work) = state.queue.pop(false) else { return };
-            if work.job.ticket().is_some_and(|ticket| ticket.is_void()) {
+            if work.is_void() {
                 self.discard_work(state, &work);
             } else {
                 self.while_dropping(state, || {
