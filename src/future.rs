@@ -2,10 +2,18 @@
 
 use crate::{
     error::{Error, Result},
-    executor::{Help, Ticket, count_on_this_thread},
+    executor::{Desk, Executor, Help, Owner, Ticket, count_on_this_thread, with_any_desk},
     sync::{Arc, Deadline, Relaxed},
+    task::Task,
 };
 use std::ptr;
+
+/// A ticket that only its future will follow. `desk` is this thread's.
+#[inline]
+pub fn ticket(executor: &Executor, desk: Option<&Desk<'_>>, task: Task) -> Result<Arc<Ticket>> {
+    let reused = desk.and_then(|desk| Ticket::reuse(desk.tickets.take()?, task));
+    reused.map_or_else(|| Ticket::new(task, Owner::Pool(executor.clone())), Ok)
+}
 
 /// Comes before the ticket is submitted.
 pub fn of(ticket: &Arc<Ticket>) -> Arc<Ticket> {
@@ -18,13 +26,13 @@ pub fn wait(ticket: &Arc<Ticket>, timeout_ns: u64) -> Result {
         return outcome.result;
     }
     let (executor, deadline) = (ticket.executor(), Deadline::after(timeout_ns));
-    let helps = deadline == Deadline::NEVER && executor.worker_index().is_some();
+    let help = |desk: Option<&Desk<'_>>| desk.is_some_and(|desk| desk.help(ticket) == Help::Ran);
     loop {
         let key = ticket.changed.key();
         if let Some(outcome) = ticket.outcome() {
             return outcome.result;
         }
-        if helps && executor.help(ticket) == Help::Ran {
+        if deadline == Deadline::NEVER && executor.with_desk(help) {
             continue;
         }
         if count_on_this_thread(|other| ptr::eq(other, &**ticket)) > 0 {
@@ -32,6 +40,16 @@ pub fn wait(ticket: &Arc<Ticket>, timeout_ns: u64) -> Result {
         }
         ticket.changed.wait(key, deadline, executor.spin_ns())?;
     }
+}
+
+/// Gives up the caller's reference.
+pub fn free(ticket: Arc<Ticket>) {
+    with_any_desk(|desk| match (desk, &ticket.owner) {
+        (Some(desk), Owner::Pool(executor)) if desk.serves(executor) && ticket.is_unique() => {
+            drop(desk.tickets.keep(ticket))
+        }
+        _ => drop(ticket),
+    });
 }
 
 pub fn code(ticket: &Ticket) -> i32 {

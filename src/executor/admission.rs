@@ -1,14 +1,14 @@
 //! Where a submitted task goes.
 
 use super::{
-    Executor, RunState, Ticket,
-    job::{Job, Work},
+    Desk, Executor, RunState, Ticket,
+    job::Work,
     state::{Locked, State},
 };
 use crate::{
     error::{Error, Result},
     sync::{Arc, now},
-    task::Task,
+    task::{Priority, Task},
 };
 
 /// A batch releases the lock this often, to let workers and other submitters in.
@@ -70,6 +70,10 @@ impl State {
         if can_grow { Route::NewThread } else { Route::Refuse(Error::Rejected) }
     }
 
+    pub fn may_grow_instead_of_queueing(&self) -> bool {
+        self.limits.threads_first && self.crew.workers < self.limits.sizes.max
+    }
+
     /// The moment of acceptance: after it, the task must end in one of the three ways.
     #[inline(always)]
     pub fn accept(&mut self, work: &mut Work) -> Result {
@@ -91,13 +95,11 @@ impl State {
     /// Enqueues whatever the capacity, if there is memory and `accept` agrees.
     #[inline(always)]
     pub fn enqueue(&mut self, mut work: Work, accept: impl FnOnce(&mut Self, &mut Work) -> Result) -> Result {
-        self.queue.reserve(work.priority)?;
+        self.queue.reserve(work.priority, 1)?;
         // Before `accept`, which shows the ticket to its watcher.
-        if let Job::Tracked(ticket, turn) = &mut work.job {
-            *turn = ticket.next_turn();
-        }
+        work.mark_queued();
         if let Err(error) = accept(self, &mut work) {
-            work.job.ticket().map(|ticket| ticket.next_turn());
+            work.job.ticket().inspect(|ticket| ticket.mark_claimed());
             return Err(error);
         }
         self.queue.push(work);
@@ -119,11 +121,18 @@ impl State {
 
 impl Executor {
     pub fn execute(&self, task: Task, when_full: WhenFull) -> Result {
-        self.offer(Work::plain(task), when_full)
+        self.orderings.before_callbacks();
+        self.offer(self.lock(), Work::plain(task), when_full)
     }
 
-    pub fn submit(&self, ticket: Arc<Ticket>, when_full: WhenFull) -> Result {
-        self.offer(Work::tracked(ticket), when_full)
+    /// `desk` is this thread's.
+    #[inline(always)]
+    pub fn submit(&self, desk: Option<&Desk<'_>>, ticket: Arc<Ticket>, when_full: WhenFull) -> Result {
+        self.orderings.before_callbacks();
+        match desk {
+            Some(desk) if ticket.task.priority == Priority::Normal => self.fork(desk.seat, ticket, when_full),
+            _ => self.offer(self.lock(), Work::tracked(ticket), when_full),
+        }
     }
 
     /// Stops at the first error, with `accepted` counting the tasks before it.
@@ -151,9 +160,7 @@ impl Executor {
     /// Unlocking is the last touch of the pool, which cannot be freed before that, so this needs no reference of its
     /// own.
     #[inline(always)]
-    fn offer(&self, work: Work, when_full: WhenFull) -> Result {
-        self.orderings.before_callbacks();
-        let mut state = self.lock();
+    pub(super) fn offer(&self, mut state: Locked<'_>, work: Work, when_full: WhenFull) -> Result {
         match state.route(true) {
             // Tickets never go express, and opening it would only dirty another cache line.
             Route::Enqueue if work.job.ticket().is_some() => state.place(work, Route::Enqueue),

@@ -1,12 +1,13 @@
 //! The pool's threads, and the numbered seats that they take and leave.
 
 use super::{
+    forks::Forks,
     mailbox::Mailbox,
     tally::{Tally, Timings},
 };
 use crate::{
     error::Result,
-    sync::{Arc, Joinable, Padded},
+    sync::{Arc, Joinable, Lock, Padded},
 };
 use std::{
     cmp::Reverse,
@@ -19,6 +20,7 @@ pub struct Seat {
     pub mailbox: Arc<Mailbox>,
     pub timings: Option<Arc<Timings>>,
     pub tally: Padded<Tally>,
+    pub forks: Padded<Lock<Forks>>,
 }
 
 impl Seat {
@@ -65,6 +67,7 @@ impl Crew {
             mailbox: Arc::try_new(Mailbox::default())?,
             timings: timing.then(|| Arc::try_new(Timings::default())).transpose()?,
             tally: Padded::default(),
+            forks: Padded::default(),
         })?;
         self.seats.push(seat.clone());
         Ok(seat)

@@ -9,8 +9,7 @@ impl State {
     /// Follows an enqueue, after which no worker needs waking, and only the queue's length can change the route.
     #[inline]
     pub fn open_express(&mut self) {
-        let may_grow_instead = self.limits.threads_first && self.crew.workers < self.limits.sizes.max;
-        if !(may_grow_instead || self.timing || sanitizer::is_present()) {
+        if !(self.may_grow_instead_of_queueing() || self.timing || sanitizer::is_present()) {
             self.express_below = self.limits.capacity;
         }
     }

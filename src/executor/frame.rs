@@ -1,6 +1,6 @@
 //! What this thread is in the middle of. Tasks nest: inline, under a helping wait, and across pools.
 
-use super::{Executor, Ticket, crew::Seat};
+use super::{Executor, Ticket};
 use crate::{
     sync::{Arc, per_thread},
     task::{Scope, Scoped},
@@ -16,8 +16,8 @@ pub struct Frame<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Role<'a> {
-    /// A worker outside any task. Repeated around each ticket, so that a deep fork-join finds its seat at once.
-    Worker(&'a Seat),
+    /// A worker outside any task.
+    Worker,
     Task(&'a Running),
     /// An interrupt's wake function.
     Wake,
@@ -57,13 +57,13 @@ per_thread!(static FRAMES: Scope<Frames> = Scope::new());
 
 /// Frames inherited across `fork` are passed over: their pools' threads and locks did not come along.
 fn find_frame<R>(mut visit: impl FnMut(&Frame<'_>) -> Option<R>) -> Option<R> {
-    FRAMES.with(|frames| frames.find_map(|frame| if frame.executor.is_inherited() { None } else { visit(frame) }))
+    Scope::find_map(&FRAMES, |frame| if frame.executor.is_inherited() { None } else { visit(frame) })
 }
 
 pub fn with_current_task<R>(mut visit: impl FnMut(&Frame<'_>, &Running) -> R) -> Option<R> {
     find_frame(|frame| match frame.role {
         Role::Task(running) => Some((!running.is_suspended.get()).then(|| visit(frame, running))),
-        Role::Worker(_) | Role::Wake => Some(None),
+        Role::Worker | Role::Wake => Some(None),
         Role::Callback => None,
     })
     .flatten()
@@ -80,12 +80,9 @@ pub fn fail_current_task(code: i32) {
 
 /// How many of the chosen tickets cannot be settled until this thread returns from where it is.
 pub fn count_on_this_thread(chosen: impl Fn(&Ticket) -> bool) -> usize {
-    let (mut count, mut previous) = (0, None);
+    let mut count = 0;
     find_frame(|frame| {
-        // A ticket's frames are adjacent, apart from callbacks that have none.
-        if let Some(ticket) = frame.ticket.filter(|ticket| chosen(ticket)) {
-            count += usize::from(previous.replace(Arc::as_ptr(ticket)) != Some(Arc::as_ptr(ticket)));
-        }
+        count += usize::from(frame.ticket.is_some_and(|ticket| chosen(ticket)));
         None::<()>
     });
     count
@@ -94,7 +91,7 @@ pub fn count_on_this_thread(chosen: impl Fn(&Ticket) -> bool) -> usize {
 impl Executor {
     #[inline(always)]
     pub(super) fn within<R>(&self, role: Role<'_>, ticket: Option<&Arc<Ticket>>, code: impl FnOnce() -> R) -> R {
-        FRAMES.with(|frames| frames.enter(&Frame { executor: self, role, ticket }, code))
+        Scope::enter(&FRAMES, &Frame { executor: self, role, ticket }, code)
     }
 
     /// Whether this thread is inside one of this pool's tasks or callbacks.
@@ -104,16 +101,5 @@ impl Executor {
 
     pub(super) fn is_in_task_on_worker(&self) -> bool {
         with_current_task(|frame, running| running.on_worker && frame.executor.is(self)) == Some(true)
-    }
-
-    pub(super) fn with_own_seat<R>(&self, mut visit: impl FnMut(&Seat) -> R) -> Option<R> {
-        find_frame(|frame| match frame.role {
-            Role::Worker(seat) if frame.executor.is(self) => Some(visit(seat)),
-            _ => None,
-        })
-    }
-
-    pub fn worker_index(&self) -> Option<u32> {
-        self.with_own_seat(|seat| seat.index)
     }
 }

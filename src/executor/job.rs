@@ -51,6 +51,13 @@ impl Work {
         }
     }
 
+    #[inline]
+    pub fn mark_queued(&mut self) {
+        if let Job::Tracked(ticket, turn) = &mut self.job {
+            *turn = ticket.mark_queued();
+        }
+    }
+
     pub fn is_void(&self) -> bool {
         self.job.ticket().is_some_and(|ticket| ticket.is_void())
     }

@@ -14,9 +14,11 @@ mod tally;
 mod admission;
 mod blocked;
 mod express;
+mod forks;
 mod rejection;
 
 // What a worker does.
+mod desk;
 mod frame;
 mod linger;
 mod run;
@@ -38,6 +40,7 @@ mod tracking;
 
 pub use self::{
     admission::WhenFull,
+    desk::{Desk, Shelf, with_any_desk},
     errand::Errand,
     frame::{count_on_this_thread, fail_current_task},
     hiring::RETRY_NS,
@@ -106,7 +109,22 @@ impl Executor {
 
     #[inline]
     fn lock(&self) -> Locked<'_> {
+        let mut state = self.lock_leaving_forks();
+        state.gather_forks();
+        state
+    }
+
+    /// For the few steps that do not depend on what else has been accepted.
+    #[inline]
+    fn lock_leaving_forks(&self) -> Locked<'_> {
         Locked::new(self.state.lock_with(|| self.is_in_task_on_worker()), &self.changed)
+    }
+
+    #[inline]
+    fn try_lock(&self) -> Option<Locked<'_>> {
+        let mut state = Locked::new(self.state.try_lock()?, &self.changed);
+        state.gather_forks();
+        Some(state)
     }
 
     fn is(&self, other: &Self) -> bool {

@@ -32,8 +32,7 @@ impl Executor {
             return self.discard(self.lock(), ticket.task, Some(ticket), Outcome::CANCELLED);
         }
         sanitizer::acquire(&**ticket);
-        let run = || self.run_in_frame(seat, ticket.task, Some(ticket), admitted_at);
-        let code = self.within(Role::Worker(seat), Some(ticket), run);
+        let code = self.run_in_frame(seat, ticket.task, Some(ticket), admitted_at);
         if !ticket.repeats() {
             seat.tally.completed.add(1);
             return ticket.settle(Outcome::of_run(code));
@@ -51,8 +50,10 @@ impl Executor {
     fn run_in_frame(&self, seat: &Seat, task: Task, ticket: Option<&Arc<Ticket>>, admitted_at: u64) -> i32 {
         let timed = seat.timings.as_deref().map(|timings| (timings, now()));
         let running = Running::new(true);
-        let run = || self.within(Role::Task(&running), ticket, || self.run_between_hooks(seat, &running, task));
-        let code = self.orderings.around_callback(run);
+        let code = self.orderings.around_callback(
+            #[inline(always)]
+            || self.within(Role::Task(&running), ticket, || self.run_between_hooks(seat, &running, task)),
+        );
         if let Some((timings, started_at)) = timed {
             timings.queue_wait.record(started_at.saturating_sub(admitted_at));
             timings.run_time.record(now() - started_at);

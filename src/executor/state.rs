@@ -1,6 +1,8 @@
 //! Everything that the pool's lock guards, and the guard.
 
-use super::{Errand, blocked::Blocked, crew::Crew, idle::Awake, mailbox::Wakes, queue::Front, queue::Queue};
+use super::{
+    Errand, blocked::Blocked, crew::Crew, forks::Forking, idle::Awake, mailbox::Wakes, queue::Front, queue::Queue,
+};
 use crate::{
     abi::*,
     config::Limits,
@@ -31,6 +33,7 @@ pub struct State {
     pub totals: Totals,
     /// While the queue is shorter than this, a submit need only push.
     pub express_below: u64,
+    pub forking: Forking,
     /// The seats of idle workers that are not polling, oldest first.
     pub sleepers: VecDeque<u16>,
     pub limits: Limits,
@@ -67,6 +70,7 @@ impl State {
     pub fn new(limits: Limits, front: Arc<Front>, timing: bool) -> Self {
         Self {
             express_below: 0,
+            forking: Forking::default(),
             accepted: 0,
             awake: Awake::default(),
             sleepers: VecDeque::new(),

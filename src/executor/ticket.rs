@@ -9,7 +9,9 @@ use crate::{
         memory::{self, CACHE_LINE},
         sanitizer,
     },
-    sync::{Acquire, Arc, AtomicBool, AtomicI32, AtomicU32, AtomicU64, AtomicUsize, Event, Relaxed, Release},
+    sync::{
+        Acquire, Arc, AtomicBool, AtomicI32, AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Event, Relaxed, Release,
+    },
     task::Task,
 };
 
@@ -20,8 +22,10 @@ pub struct Ticket {
     pub changed: Event,
     /// Whether anyone can wait on `changed`. Relaxed: set before the ticket is submitted.
     pub has_future: AtomicBool,
-    /// Odd while the ticket is in the queue. Relaxed: it changes only under the lock that covers its entry.
+    /// Odd while the ticket waits to be claimed. Relaxed: it changes only under the lock that covers its place.
     turn: AtomicU32,
+    /// Relaxed: set before the ticket is shown to another thread.
+    pub(super) fork_position: AtomicU16,
     /// Relaxed: guarded as `turn` is.
     pub(super) admitted_at: AtomicU64,
     interrupted: AtomicBool,
@@ -99,6 +103,8 @@ impl Outcome {
 }
 
 const UNSETTLED: tp_status_t = -1;
+/// The turn of a ticket that waits at a seat. Turns in the queue wrap around below it.
+const FORKED: u32 = u32::MAX;
 
 impl Ticket {
     #[inline]
@@ -109,11 +115,24 @@ impl Ticket {
             changed: Event::default(),
             has_future: AtomicBool::new(false),
             turn: AtomicU32::new(0),
+            fork_position: AtomicU16::new(0),
             admitted_at: AtomicU64::new(0),
             interrupted: AtomicBool::new(false),
             status: AtomicI32::new(UNSETTLED),
             code: AtomicI32::new(0),
         })?)
+    }
+
+    /// Makes a new ticket with the same owner, if nothing else refers to this one.
+    #[inline]
+    pub fn reuse(mut spent: Arc<Self>, task: Task) -> Option<Arc<Self>> {
+        // The sanitizer would take it for the same ticket, and so order unrelated tasks.
+        let ticket = Arc::get_mut(&mut spent).filter(|_| !sanitizer::is_present())?;
+        ticket.task = task;
+        ticket.has_future = AtomicBool::new(false);
+        ticket.interrupted = AtomicBool::new(false);
+        ticket.status = AtomicI32::new(UNSETTLED);
+        Some(spent)
     }
 
     /// Starts to fetch all of a ticket, and its reference count, that this thread will soon write to.
@@ -144,21 +163,40 @@ impl Ticket {
         self.booking().is_some_and(|booking| booking.repeat != Repeat::Never)
     }
 
-    /// Exact under the queue's locks; elsewhere a hint, which for a ticket that does not repeat is never false too
+    /// Whether it waits in the queue or at a seat. A hint, which for a ticket that does not repeat is never false too
     /// soon.
     pub fn is_queued(&self) -> bool {
         self.turn() % 2 == 1
+    }
+
+    /// Exact under the queue's locks.
+    pub(super) fn has_entry(&self) -> bool {
+        let turn = self.turn();
+        turn % 2 == 1 && turn != FORKED
+    }
+
+    pub(super) fn is_forked(&self) -> bool {
+        self.turn() == FORKED
     }
 
     pub(super) fn turn(&self) -> u32 {
         self.turn.load(Relaxed)
     }
 
-    /// Marks the ticket as entering the queue, or as claimed from it.
-    pub(super) fn next_turn(&self) -> u32 {
-        let turn = self.turn().wrapping_add(1);
+    /// Returns the turn that its entry is for.
+    pub(super) fn mark_queued(&self) -> u32 {
+        let turn = (self.turn().wrapping_add(1) | 1) & (FORKED / 2);
         self.turn.store(turn, Relaxed);
         turn
+    }
+
+    pub(super) fn mark_forked(&self, position: u16) {
+        self.fork_position.store(position, Relaxed);
+        self.turn.store(FORKED, Relaxed);
+    }
+
+    pub(super) fn mark_claimed(&self) {
+        self.turn.store(self.turn().wrapping_add(1), Relaxed);
     }
 
     /// Whether it must be discarded instead of started.

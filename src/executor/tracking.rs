@@ -1,7 +1,7 @@
 //! What the layers above can do with a ticket. Workers, helpers and cancellers all claim a queued ticket under the lock
 //! that covers its entry, so exactly one of them gets it.
 
-use super::{Executor, Outcome, RunState, Ticket, job::Work};
+use super::{Desk, Executor, Outcome, RunState, Ticket, job::Work};
 use crate::{
     error::{Error, Result},
     sync::{Arc, Relaxed},
@@ -16,10 +16,17 @@ pub enum Help {
     Refused,
 }
 
-impl Executor {
-    /// Runs a queued ticket on this thread, which must be one of the pool's workers.
+impl Desk<'_> {
+    /// Runs a queued ticket on this worker.
     pub fn help(&self, ticket: &Arc<Ticket>) -> Help {
-        let mut state = self.lock();
+        if let Some(fork) = self.claim_fork(ticket) {
+            self.run_fork(fork);
+            return Help::Ran;
+        }
+        let mut state = self.executor.lock_leaving_forks();
+        if ticket.is_forked() {
+            state.gather_forks();
+        }
         if !state.may_start_tasks() {
             state.helper_refused = true;
             return Help::Refused;
@@ -29,10 +36,12 @@ impl Executor {
         }
         state.admit_blocked();
         drop(state);
-        self.with_own_seat(|seat| self.run_ticket(seat, ticket, ticket.admitted_at.load(Relaxed)));
+        self.executor.run_ticket(self.seat, ticket, ticket.admitted_at.load(Relaxed));
         Help::Ran
     }
+}
 
+impl Executor {
     /// Tells whether the ticket was queued, and so has been discarded.
     pub fn discard_if_queued(&self, ticket: &Arc<Ticket>) -> bool {
         let mut state = self.lock();

@@ -1,13 +1,6 @@
 //! A worker's life: run jobs, look for more, rest, and in the end retire.
 
-use super::{
-    Executor, RunState,
-    crew::Seat,
-    frame::Role,
-    linger::Linger,
-    mailbox::Letter,
-    state::{Locked, State},
-};
+use super::{Executor, RunState, crew::Seat, linger::Linger, mailbox::Letter, state::State};
 use crate::{
     os::{memory, name_this_thread, sanitizer},
     sync::{Deadline, Key, Patience, now, poll, stall},
@@ -24,7 +17,7 @@ struct Worker<'a> {
 pub fn serve(executor: &Executor, seat: &Seat, first: Letter) {
     let (hooks, orderings) = (&executor.config.hooks, &executor.orderings);
     name_this_thread(executor.config.name(), seat.index + 1);
-    executor.within(Role::Worker(seat), None, || {
+    executor.at_desk(seat, || {
         sanitizer::acquire(seat);
         orderings.around_callback(|| hooks.on_thread_start(seat.index));
         Worker { executor, seat, linger: Linger::default(), patience: Patience::FRESH }.follow(first);
@@ -64,9 +57,9 @@ impl Worker<'_> {
     #[inline(never)]
     fn look(&mut self, searching: bool) -> Letter {
         let executor = self.executor;
-        let uncontended = executor.state.try_lock();
+        let uncontended = executor.try_lock();
         let contended = uncontended.is_none();
-        let mut state = uncontended.map_or_else(|| executor.lock(), |guard| Locked::new(guard, &executor.changed));
+        let mut state = uncontended.unwrap_or_else(|| executor.lock());
         state.awake.searching -= u32::from(searching);
 
         if state.run_state >= RunState::Stop || state.crew.workers > state.limits.sizes.max {

@@ -1,9 +1,5 @@
 use super::boundary::*;
-use crate::{
-    abi::*,
-    executor::{Owner, Ticket, WhenFull},
-    future,
-};
+use crate::{abi::*, executor::WhenFull, future};
 use std::mem::ManuallyDrop;
 
 /// As `tp_execute_task`, without `on_reject`, and gives a future that says when `arg` may be read. `*future` is written
@@ -43,8 +39,11 @@ unsafe fn submit(
         put(future, std::ptr::null_mut());
         let executor = executor_of(pool)?;
         require(future, "the output for the future")?;
-        let ticket = Ticket::new(task_at(task)?, Owner::Pool((*executor).clone()))?;
-        submit_with_future(future, ticket, |ticket| executor.submit(ticket, when_full))
+        let task = task_at(task)?;
+        executor.with_desk(|desk| {
+            let ticket = future::ticket(&executor, desk, task)?;
+            submit_with_future(future, ticket, |ticket| executor.submit(desk, ticket, when_full))
+        })
     })
 }
 
@@ -81,6 +80,6 @@ pub unsafe extern "C" fn tp_future_cancel(future: *mut tp_future_t) -> tp_status
 pub unsafe extern "C" fn tp_future_free(future: *mut tp_future_t) {
     if !future.is_null() {
         // SAFETY: the caller vouches for the handle, and gives up its reference.
-        value_or((), || unsafe { ticket_of(future) }.map(|ticket| drop(ManuallyDrop::into_inner(ticket))));
+        value_or((), || unsafe { ticket_of(future) }.map(|ticket| future::free(ManuallyDrop::into_inner(ticket))));
     }
 }

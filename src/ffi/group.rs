@@ -61,7 +61,8 @@ unsafe fn submit(
         put(future, ptr::null_mut());
         let group = group_of(group)?;
         let ticket = Group::ticket(&group, task_at(task)?)?;
-        submit_with_future(future, ticket, |ticket| group.executor().submit(ticket, when_full))
+        let executor = group.executor();
+        submit_with_future(future, ticket, |ticket| executor.with_desk(|desk| executor.submit(desk, ticket, when_full)))
     })
 }
 
@@ -74,7 +75,7 @@ unsafe fn submit(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_group_wait(group: *mut tp_group_t, timeout_ns: u64) -> tp_status_t {
     // SAFETY: the caller vouches for the handle.
-    status_of(|| unsafe { group_of(group) }?.wait(timeout_ns))
+    status_of(|| Group::wait(&*unsafe { group_of(group) }?, timeout_ns))
 }
 
 /// What the first member to fail gave `tp_fail`. Otherwise, and as the neutral value, 0.
@@ -127,6 +128,6 @@ pub unsafe extern "C" fn tp_group_fd(group: *mut tp_group_t) -> c_int {
 pub unsafe extern "C" fn tp_group_free(group: *mut tp_group_t) {
     if !group.is_null() {
         // SAFETY: the caller vouches for the handle, and gives up its reference.
-        value_or((), || unsafe { group_of(group) }.map(|group| ManuallyDrop::into_inner(group).close()));
+        value_or((), || unsafe { group_of(group) }.map(|group| Group::free(ManuallyDrop::into_inner(group))));
     }
 }

@@ -2,64 +2,93 @@
 
 mod members;
 mod outcomes;
+mod passes;
+mod reuse;
 mod waiter;
 
 pub use self::outcomes::Collected;
-use self::{members::Members, outcomes::Outcomes, waiter::Waiter};
+use self::{members::Members, outcomes::Outcomes, passes::Passes, waiter::Waiter};
 use crate::{
     abi::*,
     error::{Error, Result, invalid},
     executor::{Executor, Outcome, Owner, Ticket, Watcher, count_on_this_thread},
     os::sanitizer,
-    sync::{Acquire, Arc, AtomicBool, Event, Guard, Lock, Release},
+    sync::{Acquire, Arc, AtomicBool, AtomicUsize, Event, GAP, Gap, Guard, Lock, Relaxed, Release},
     task::Task,
 };
 use std::{mem, os::fd::RawFd, ptr};
 use unsize::{CoerceUnsize, Coercion};
 
+/// In this order, what submitters write, what everyone reads and what workers write share no cache line.
+#[repr(C)]
 pub struct Group {
+    /// May be taken under the pool's lock or a seat's, never the reverse.
+    members: Lock<Members>,
+    /// Whether every member so far has ended well, which spares the usual wait the lock. Set under the lock; its
+    /// Release stores pair with the Acquire in `is_all_well`.
+    all_well: AtomicBool,
+    /// While no member is outstanding, how many tickets are listed. Relaxed: published by `all_well`.
+    listed: AtomicUsize,
+    changed: Event,
+    _gap: Gap,
     executor: Executor,
-    cancels_on_failure: bool,
-    collects: bool,
+    flags: u32,
     /// Set under the lock. Its Release stores pair with the Acquire in `is_cancelled`.
     cancelled: AtomicBool,
-    /// Whether every member so far has ended well, which spares the usual wait the lock. Set under the lock; its
-    /// Release stores pair with the Acquire in `wait`.
-    all_well: AtomicBool,
-    /// May be taken under the pool's lock, never the reverse.
-    members: Lock<Members>,
-    changed: Event,
+    passes: Passes,
 }
 
 impl Group {
+    #[inline]
     pub fn new(executor: &Executor, flags: u32) -> Result<Arc<Self>> {
         if flags & !(TP_GROUP_CANCEL_ON_FAILURE | TP_GROUP_COLLECT) != 0 {
             return Err(invalid(format_args!("flags ({flags:#x}) has bits that are not TP_GROUP_ flags")));
         }
+        reuse::take(executor, flags).map_or_else(|| Self::allocate(executor, flags), Ok)
+    }
+
+    #[inline(never)]
+    fn allocate(executor: &Executor, flags: u32) -> Result<Arc<Self>> {
         let outcomes = (flags & TP_GROUP_COLLECT != 0).then(Outcomes::default);
         Ok(Arc::try_new(Self {
-            executor: executor.clone(),
-            cancels_on_failure: flags & TP_GROUP_CANCEL_ON_FAILURE != 0,
-            collects: outcomes.is_some(),
-            cancelled: AtomicBool::new(false),
+            members: Lock::new(Members::new(outcomes)),
             all_well: AtomicBool::new(true),
-            members: Lock::new(Members { outcomes, ..Members::default() }),
+            listed: AtomicUsize::new(0),
             changed: Event::default(),
+            _gap: GAP,
+            executor: executor.clone(),
+            flags,
+            cancelled: AtomicBool::new(false),
+            passes: Passes::default(),
         })?)
     }
 
     /// A ticket that joins the group if the pool accepts it.
+    #[inline]
     pub fn ticket(group: &Arc<Self>, task: Task) -> Result<Arc<Ticket>> {
         if group.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        Ticket::new(task, Owner::Watcher(group.clone().unsize(Coercion!(to dyn Watcher))))
+        let spent = if group.is_unique() { None } else { group.take_claimed() };
+        let new = || Ticket::new(task, Owner::Watcher(group.clone().unsize(Coercion!(to dyn Watcher))));
+        spent.and_then(|spent| Ticket::reuse(spent, task)).map_or_else(new, Ok)
     }
 
-    pub fn wait(&self, timeout_ns: u64) -> Result {
+    #[inline(always)]
+    pub fn wait(group: &Arc<Self>, timeout_ns: u64) -> Result {
+        // The usual join: the only other reference is that of one member, which this worker has just forked.
+        if timeout_ns == TP_FOREVER && Arc::count(group) == 2 && !group.is_all_well() {
+            group.executor.with_desk(|desk| desk.map(|desk| desk.run_newest_fork_if(|fork| group.watches(fork))));
+        }
+        let result = if group.is_all_well() { Ok(()) } else { group.await_members(timeout_ns) };
+        result.inspect(|()| sanitizer::acquire(&**group))
+    }
+
+    #[inline(never)]
+    fn await_members(&self, timeout_ns: u64) -> Result {
         let (mut waiter, mut first_look) = (Waiter::new(self, timeout_ns), true);
-        while !self.all_well.load(Acquire) || self.is_cancelled() {
-            let members = self.members.lock();
+        while !self.is_all_well() {
+            let mut members = self.members.lock();
             if members.outstanding == 0 {
                 sanitizer::acquire(self);
                 return match members.first_failure {
@@ -68,12 +97,14 @@ impl Group {
                 };
             }
             // In fork-join no member has started yet, which saves walking a deep stack.
-            if mem::take(&mut first_look) && members.any_started() && self.members_on_this_thread() > 0 {
+            if mem::take(&mut first_look)
+                && members.any_started(self.passes.left())
+                && self.members_on_this_thread() > 0
+            {
                 return Err(Error::WouldDeadlock);
             }
             waiter.help_or_wait(members)?;
         }
-        sanitizer::acquire(self);
         Ok(())
     }
 
@@ -108,27 +139,46 @@ impl Group {
         self.stop_members();
     }
 
-    /// All of `tp_group_free` but dropping the caller's reference. Futures may keep the rest alive for long.
-    pub fn close(&self) {
-        let _whatever_the_result = self.wait(TP_FOREVER);
-        let outcomes = self.collects.then(|| self.members.lock().outcomes.take());
-        drop(outcomes);
+    /// Waits, and gives up the caller's reference.
+    pub fn free(group: Arc<Self>) {
+        let _whatever_the_result = Self::wait(&group, TP_FOREVER);
+        if let Some(unwanted) = reuse::keep(group) {
+            unwanted.close();
+        }
+    }
+
+    #[inline]
+    fn take_claimed(&self) -> Option<Arc<Ticket>> {
+        let mut members = self.members.lock();
+        members.take_claimed().inspect(|_| self.listed.store(members.listed(), Relaxed))
+    }
+
+    /// Ends the cycle between a group and its tickets. Futures may keep the rest alive for long.
+    fn close(&self) {
+        let leftovers = self.members.lock().close();
+        drop(leftovers);
+    }
+
+    #[inline]
+    fn is_all_well(&self) -> bool {
+        self.all_well.load(Acquire) && !self.is_cancelled()
     }
 
     fn stop_members(&self) {
         self.executor.spread_cancellation();
-        let take_oldest = || {
-            let mut members = self.members.lock();
-            members.oldest_queued()?;
-            members.queued.pop_front()
-        };
-        while let Some(ticket) = take_oldest() {
+        let oldest = || self.members.lock().oldest_queued().cloned();
+        while let Some(ticket) = oldest() {
             self.executor.discard_if_queued(&ticket);
         }
     }
 
     fn members_on_this_thread(&self) -> usize {
-        count_on_this_thread(|ticket| ticket.watcher().is_some_and(|watcher| ptr::addr_eq(watcher, self)))
+        count_on_this_thread(|ticket| self.watches(ticket))
+    }
+
+    #[inline]
+    fn watches(&self, ticket: &Ticket) -> bool {
+        ticket.watcher().is_some_and(|watcher| ptr::addr_eq(watcher, self))
     }
 
     fn unlock_and_notify_if(&self, mut members: Guard<'_, Members>, has_news: bool) {
@@ -157,8 +207,7 @@ impl Watcher for Group {
         let outstanding = members.outstanding + 1;
         members.outcomes.as_mut().map_or(Ok(()), |outcomes| outcomes.reserve(outstanding))?;
         if ticket.is_queued() {
-            members.queued.try_reserve(1)?;
-            members.queued.push_back(ticket.clone());
+            members.list(ticket)?;
         }
         members.outstanding = outstanding;
         self.all_well.store(false, Release);
@@ -173,9 +222,13 @@ impl Watcher for Group {
 
     fn settle(&self, ticket: &Ticket, outcome: Outcome) {
         sanitizer::release(self);
+        let changes_only_the_count = outcome.result.is_ok() && !ticket.has_future.load(Relaxed);
+        if changes_only_the_count && self.passes.take() {
+            return;
+        }
         let mut members = self.members.lock();
         let is_first_failure = outcome.code != 0 && members.first_failure == 0;
-        let cancels = is_first_failure && self.cancels_on_failure;
+        let cancels = is_first_failure && self.flags & TP_GROUP_CANCEL_ON_FAILURE != 0;
         if is_first_failure {
             members.first_failure = outcome.code;
         }
@@ -183,15 +236,24 @@ impl Watcher for Group {
             self.cancelled.store(true, Release);
         }
         members.any_cancelled |= outcome.result == Err(Error::Cancelled);
-        members.outstanding -= 1;
+        let passes_left = self.passes.take();
+        members.outstanding -= usize::from(!passes_left);
         let outstanding = members.outstanding;
         if let Some(outcomes) = &mut members.outcomes {
             outcomes.push(Collected { arg: ticket.task.call.arg(), outcome }, outstanding);
         }
         // Under the lock, so that whoever sees the future settled sees the group updated, and the reverse.
         ticket.record(outcome);
-        self.all_well.store(outstanding == 0 && members.first_failure == 0 && !members.any_cancelled, Release);
-        members.prune();
+        if !passes_left {
+            members.prune();
+            if members.outcomes.is_none() {
+                members.outstanding -= self.passes.issue(outstanding);
+            }
+        }
+        if outstanding == 0 {
+            self.listed.store(members.listed(), Relaxed);
+            self.all_well.store(members.first_failure == 0 && !members.any_cancelled, Release);
+        }
         let has_news = outstanding == 0 || members.outcomes.is_some();
         self.unlock_and_notify_if(members, has_news);
         if cancels {

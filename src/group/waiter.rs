@@ -3,7 +3,7 @@
 use super::{Group, members::Members};
 use crate::{
     error::Result,
-    executor::Help,
+    executor::{Desk, Help},
     sync::{Deadline, Guard},
 };
 
@@ -20,18 +20,29 @@ impl<'a> Waiter<'a> {
 
     /// Returns when the members are worth another look.
     #[inline]
-    pub fn help_or_wait(&mut self, mut members: Guard<'_, Members>) -> Result {
+    pub fn help_or_wait(&mut self, members: Guard<'_, Members>) -> Result {
+        let helps = self.deadline == Deadline::NEVER;
+        self.group.executor.with_desk(|desk| self.step(members, desk.filter(|_| helps)))
+    }
+
+    #[inline]
+    fn step(&mut self, mut members: Guard<'_, Members>, helper: Option<&Desk<'_>>) -> Result {
         let Group { executor, changed, .. } = self.group;
-        let helps = self.deadline == Deadline::NEVER && executor.worker_index().is_some();
-        let member = if helps { members.oldest_queued().cloned() } else { None };
+        let chosen = helper.and_then(|desk| Some((desk, members.oldest_queued()?)));
+        if let Some((desk, fork)) = chosen.and_then(|(desk, member)| Some((desk, desk.claim_fork(member)?))) {
+            drop(members);
+            desk.run_fork(fork);
+            return Ok(());
+        }
+        let chosen = chosen.map(|(desk, member)| (desk, member.clone()));
         // Asking to be notified costs the members, so a helper asks only when it may really have to wait.
-        let may_sleep = member.is_none() || self.was_refused;
+        let may_sleep = chosen.is_none() || self.was_refused;
         members.awaited |= may_sleep;
-        members.helper_waits |= may_sleep && helps;
+        members.helper_waits |= may_sleep && helper.is_some();
         let key = changed.key();
         drop(members);
 
-        let help = member.map(|member| executor.help(&member));
+        let help = chosen.map(|(desk, member)| desk.help(&member));
         self.was_refused = help == Some(Help::Refused);
         if may_sleep && (help.is_none() || self.was_refused) {
             changed.wait(key, self.deadline, executor.spin_ns())?;

@@ -9,7 +9,7 @@ pub mod sanitizer;
 mod thread;
 
 pub use self::{
-    clock::now,
+    clock::{clock_tells_order, now},
     eventfd::ReadyFlag,
     futex::Futex,
     thread::{Joinable, ThreadTemplate, name_this_thread},

@@ -17,6 +17,8 @@ pub use self::{
     event::{Event, Key},
     patience::Patience,
 };
+use crate::os::memory::CACHE_LINE;
+use std::mem::MaybeUninit;
 pub use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 pub use triomphe::Arc;
 
@@ -24,6 +26,10 @@ pub use triomphe::Arc;
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Padded<T>(pub T);
+
+/// Keeps the fields on either side off one cache line, where `Padded` would need a slow, aligned allocation.
+pub type Gap = MaybeUninit<[u8; CACHE_LINE - 8]>;
+pub const GAP: Gap = MaybeUninit::uninit();
 
 impl<T> std::ops::Deref for Padded<T> {
     type Target = T;

@@ -4,8 +4,9 @@ use crate::error::Result;
 use loom::sync::{Condvar, atomic::Ordering::Relaxed};
 pub use loom::sync::{
     MutexGuard as Guard,
-    atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicU64, AtomicUsize},
+    atomic::{AtomicBool, AtomicI32, AtomicU16, AtomicU32, AtomicU64, AtomicUsize},
 };
+pub use loom::thread::LocalKey;
 use std::sync::Arc;
 
 macro_rules! per_thread {

@@ -4,7 +4,8 @@ use crate::os::memory;
 pub use crate::os::{Futex, Joinable, ThreadTemplate, now};
 use spin::mutex::SpinMutex;
 pub use spin::mutex::SpinMutexGuard as Guard;
-pub use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicU64, AtomicUsize};
+pub use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU16, AtomicU32, AtomicU64, AtomicUsize};
+pub use std::thread::LocalKey;
 use std::{hint, thread, time::Duration};
 
 /// A thread-local with no destructor and no first-use check.

@@ -125,7 +125,7 @@ impl Chunk {
                 return None;
             }
             Job::Tracked(ticket, _) => {
-                ticket.next_turn();
+                ticket.mark_claimed();
                 ticket.admitted_at.load(Relaxed)
             }
         };

@@ -74,11 +74,11 @@ impl Queue {
         (self.len_at_most as u64) < limit || (self.len() as u64) < limit
     }
 
-    /// Makes sure that the next `push` of this priority needs no memory.
+    /// Makes sure that the next `count` pushes of this priority, up to a small chunk of them, need no memory.
     #[inline]
-    pub fn reserve(&mut self, priority: Priority) -> Result {
+    pub fn reserve(&mut self, priority: Priority, count: usize) -> Result {
         let lane = &mut self.lanes[priority];
-        if lane.tail.room() > 0 {
+        if lane.tail.room() >= count {
             return Ok(());
         }
         lane.extend(|| self.front.spares.take().map_or_else(|| Chunk::for_backlog(self.len_at_most, self.timing), Ok))
@@ -89,6 +89,12 @@ impl Queue {
         let priority = work.priority;
         self.lanes[priority].tail.push(work);
         self.len_at_most += 1;
+        self.recall_below(priority);
+    }
+
+    /// Keeps workers from taking jobs of a lower priority without the pool's lock.
+    #[inline]
+    pub fn recall_below(&mut self, priority: Priority) {
         if priority > self.lent_priority {
             self.recall();
         }
@@ -150,7 +156,7 @@ impl Queue {
 
     /// Claims a ticket wherever it stands, if it is queued. Its place is free at once; its entry goes later.
     pub fn withdraw(&mut self, ticket: &Ticket) -> bool {
-        let claimed = self.catch_up(|_| ticket.is_queued().then(|| ticket.next_turn()).is_some());
+        let claimed = self.catch_up(|_| ticket.has_entry().then(|| ticket.mark_claimed()).is_some());
         if claimed {
             let swept = self.lanes[ticket.task.priority].tail.slots.sweep_end();
             self.len_at_most -= 1;
