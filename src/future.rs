@@ -48,7 +48,8 @@ pub fn free(ticket: Arc<Ticket>) {
         (Some(desk), Owner::Pool(executor)) if desk.serves(executor) && ticket.is_unique() => {
             drop(desk.tickets.keep(ticket))
         }
-        _ => drop(ticket),
+        // Spares the last reference an atomic instruction.
+        _ => drop(Arc::try_unwrap(ticket)),
     });
 }
 
@@ -60,13 +61,8 @@ pub fn code(ticket: &Ticket) -> i32 {
 /// own, as the task may free `future` as soon as it is interrupted or discarded.
 pub fn cancel(future: &Arc<Ticket>) -> Result {
     let ticket = if future.booking().is_some() {
-        match future.executor().scheduler().withdraw(future) {
-            Ok(ticket) => {
-                ticket.executor().discard_deferred(&ticket);
-                return Ok(());
-            }
-            Err(ticket) => ticket,
-        }
+        let Some(ticket) = future.executor().scheduler().cancel(future) else { return Ok(()) };
+        ticket
     } else {
         future.clone()
     };

@@ -23,7 +23,7 @@ impl State {
 
     fn has_nothing_left(&mut self) -> bool {
         matches!(self.run_state, RunState::Shutdown | RunState::Stop)
-            && (self.crew.attached, self.dropping, self.deferred) == (0, 0, 0)
+            && (self.crew.attached, self.dropping) == (0, 0)
             && self.queue.is_empty()
     }
 }

@@ -1,5 +1,5 @@
 //! The pool. Every decision is made on one [`State`] under one lock; the only shortcut is the queue's front, from which
-//! workers take jobs without that lock. Futures, groups, timers and loops plug in through `ticket` and `errand`.
+//! workers take jobs without that lock. Futures, groups, timers and loops plug in through the seams.
 
 // The data, and the rules that change it under the lock.
 mod crew;
@@ -34,22 +34,25 @@ mod stats;
 mod waits;
 
 // The seams for the layers above.
+mod deferral;
 mod errand;
 mod ticket;
 mod tracking;
 
 pub use self::{
     admission::WhenFull,
+    deferral::Scheduler,
     desk::{Desk, Shelf, with_any_desk},
     errand::Errand,
     frame::{count_on_this_thread, fail_current_task},
     hiring::RETRY_NS,
     interrupt::{is_current_task_interrupted, on_interrupt, sleep},
     state::RunState,
-    ticket::{Booking, Outcome, Owner, Repeat, Scheduler, Ticket, Watcher},
+    ticket::{Booking, Outcome, Owner, Repeat, Ticket, Watcher},
     tracking::Help,
 };
 use self::{
+    deferral::Deferrals,
     interrupt::Listeners,
     orderings::Orderings,
     queue::Front,
@@ -75,6 +78,7 @@ pub struct Shared {
     /// A copy of the run state, for readers without the lock.
     run_state: AtomicI32,
     scheduler: Arc<dyn Scheduler>,
+    deferrals: Padded<Deferrals>,
     orderings: Orderings,
     template: ThreadTemplate,
     cpu_count: u32,
@@ -95,6 +99,7 @@ impl Executor {
             generation: Generation::current()?,
             run_state: AtomicI32::new(RunState::Running as i32),
             scheduler,
+            deferrals: Padded::default(),
             orderings: Orderings::default(),
             cpu_count: template.cpu_count(),
             template,

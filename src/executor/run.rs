@@ -140,19 +140,25 @@ impl Executor {
     /// Drops a task that the caller has claimed.
     pub(super) fn discard(&self, mut state: Locked<'_>, task: Task, ticket: Option<&Arc<Ticket>>, outcome: Outcome) {
         state.totals.discarded += 1;
-        self.while_dropping(state, || {
-            ticket.inspect(|ticket| sanitizer::acquire(&***ticket));
-            self.call_back(ticket, || {
-                self.config.hooks.on_discard.call(task);
-                task.call.discard();
-            });
-            if let Some(ticket) = ticket {
-                if ticket.repeats() {
-                    self.scheduler.forget_repeating(self);
-                }
-                ticket.settle(outcome);
-            }
+        state.dropping += 1;
+        drop(state);
+        self.finish_discarding(task, ticket, outcome);
+    }
+
+    /// This thread must be counted in `dropping`.
+    pub(super) fn finish_discarding(&self, task: Task, ticket: Option<&Arc<Ticket>>, outcome: Outcome) {
+        ticket.inspect(|ticket| sanitizer::acquire(&***ticket));
+        self.call_back(ticket, || {
+            self.config.hooks.on_discard.call(task);
+            task.call.discard();
         });
+        if let Some(ticket) = ticket {
+            if ticket.repeats() {
+                self.scheduler.forget_repeating(self);
+            }
+            ticket.settle(outcome);
+        }
+        self.end_dropping();
     }
 
     /// Runs `code` outside the lock, keeping the pool from being idle or terminating meanwhile.
@@ -160,6 +166,10 @@ impl Executor {
         state.dropping += 1;
         drop(state);
         code();
+        self.end_dropping();
+    }
+
+    fn end_dropping(&self) {
         if !self.is_inherited() {
             let mut state = self.lock();
             state.dropping -= 1;

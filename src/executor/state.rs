@@ -44,8 +44,6 @@ pub struct State {
     pub wakes: Wakes,
     pub blocked: VecDeque<Blocked>,
     pub errands: Vec<Arc<dyn Errand>>,
-    /// Tickets that the scheduler holds. They delay termination.
-    pub deferred: u64,
     /// Threads that are discarding or handing back tasks. They delay idleness and termination.
     pub dropping: u32,
     /// Whether a helper was refused a ticket during this pause.
@@ -84,7 +82,6 @@ impl State {
             wakes: Wakes::default(),
             blocked: VecDeque::new(),
             errands: Vec::new(),
-            deferred: 0,
             dropping: 0,
             helper_refused: false,
             awaited: false,

@@ -23,17 +23,18 @@ impl Executor {
             queued,
             queue_capacity: state.limits.capacity,
             keep_alive_ns: state.limits.keep_alive_ns,
-            timers_pending: state.deferred,
-            accepted: state.accepted,
+            timers_pending: self.deferrals.held.get(),
             rejected: state.totals.rejected,
             completed: sum(|tally| &tally.completed),
             failed: sum(|tally| &tally.failed) + state.totals.caller_failed,
             caller_ran: state.totals.caller_ran,
-            discarded: state.totals.discarded,
+            discarded: state.totals.discarded + self.deferrals.discarded.get(),
             handed_back: state.totals.handed_back,
             periodic_runs: sum(|tally| &tally.periodic_runs),
             ..tp_stats_t::default()
         };
+        // Last, so that it covers a timer that has ended meanwhile.
+        stats.accepted = state.accepted + self.deferrals.accepted.get();
         drop(state);
         if self.config.timing {
             self.add_timings(&mut stats);

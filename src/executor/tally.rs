@@ -17,6 +17,11 @@ impl Counter {
     }
 
     #[inline]
+    pub fn subtract(&self, amount: u64) {
+        self.add(amount.wrapping_neg());
+    }
+
+    #[inline]
     pub fn get(&self) -> u64 {
         self.0.load(Relaxed)
     }

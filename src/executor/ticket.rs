@@ -53,23 +53,6 @@ pub trait Watcher: Send + Sync {
     fn settle(&self, ticket: &Ticket, outcome: Outcome);
 }
 
-/// Keeps tickets until they are due. It may call the pool with its own lock held; the pool never does the reverse.
-pub trait Scheduler: Send + Sync {
-    fn schedule(&self, executor: &Executor, ticket: Arc<Ticket>) -> Result;
-    /// The body of the thread that [`Executor::start_scheduler_thread`] starts.
-    fn serve(&self, executor: &Executor);
-    /// Gives the ticket up if it is still waiting here, and else interrupts it, so that it does not come back.
-    fn withdraw(&self, ticket: &Arc<Ticket>) -> Result<Arc<Ticket>, Arc<Ticket>>;
-    /// Takes a repeating ticket back after a run, unless it has been interrupted or the pool is shut down.
-    fn rearm(&self, executor: &Executor, ticket: &Arc<Ticket>) -> bool;
-    /// A repeating ticket has ended for good.
-    fn forget_repeating(&self, executor: &Executor);
-    /// The pool's run state or keep-alive has changed.
-    fn review(&self, executor: &Executor);
-    /// The pool is being freed: queue what is due and discard the rest.
-    fn close(&self, executor: &Executor);
-}
-
 /// The scheduler's notes on a ticket. Relaxed: its lock guards them.
 pub struct Booking {
     pub repeat: Repeat,
@@ -107,7 +90,7 @@ const UNSETTLED: tp_status_t = -1;
 const FORKED: u32 = u32::MAX;
 
 impl Ticket {
-    #[inline]
+    #[inline(always)]
     pub fn new(task: Task, owner: Owner) -> Result<Arc<Self>> {
         Ok(Arc::try_new(Self {
             task,
@@ -229,6 +212,11 @@ impl Ticket {
             Some(watcher) => watcher.settle(self, outcome),
             None => self.record(outcome),
         }
+        self.wake_waiters();
+    }
+
+    #[inline]
+    pub(super) fn wake_waiters(&self) {
         if self.has_future.load(Relaxed) {
             self.changed.notify();
         }

@@ -1,11 +1,8 @@
 //! What the layers above can do with a ticket. Workers, helpers and cancellers all claim a queued ticket under the lock
 //! that covers its entry, so exactly one of them gets it.
 
-use super::{Desk, Executor, Outcome, RunState, Ticket, job::Work};
-use crate::{
-    error::{Error, Result},
-    sync::{Arc, Relaxed},
-};
+use super::{Desk, Executor, Outcome, Ticket};
+use crate::sync::{Arc, Relaxed};
 
 #[derive(PartialEq)]
 pub enum Help {
@@ -57,54 +54,5 @@ impl Executor {
     pub fn spread_cancellation(&self) {
         self.lock().release_void_blocked();
         self.deliver_interrupts();
-    }
-
-    /// Accepts a ticket that the scheduler will hold.
-    pub fn defer(&self) -> Result {
-        self.orderings.before_callbacks();
-        let mut state = self.lock();
-        state.refuse_if_shut_down()?;
-        state.accepted += 1;
-        state.deferred += 1;
-        Ok(())
-    }
-
-    /// Lets the scheduler hold a repeating ticket again, unless the pool is shut down.
-    pub fn defer_again(&self) -> bool {
-        let mut state = self.lock();
-        let is_running = state.run_state == RunState::Running;
-        state.deferred += u64::from(is_running);
-        is_running
-    }
-
-    /// Queues a deferred ticket whatever the capacity. [`Self::staff_for_queue`] must follow.
-    pub fn enqueue_deferred(&self, ticket: &Arc<Ticket>) -> Result {
-        let mut state = self.lock();
-        if state.run_state >= RunState::Stop {
-            return Err(Error::ShutDown);
-        }
-        state.enqueue(Work::tracked(ticket.clone()), |state, work| {
-            state.deferred -= 1;
-            state.stamp(work);
-            Ok(())
-        })?;
-        if state.crew.workers == 0 {
-            state.announce();
-        }
-        drop(state);
-        ticket.wake_helpers();
-        Ok(())
-    }
-
-    /// Fails if queued tasks are left with no thread.
-    pub fn staff_for_queue(&self) -> Result {
-        self.staff(self.lock())
-    }
-
-    /// Discards a ticket that the scheduler has given up.
-    pub fn discard_deferred(&self, ticket: &Arc<Ticket>) {
-        let mut state = self.lock();
-        state.deferred -= 1;
-        self.discard(state, ticket.task, Some(ticket), Outcome::CANCELLED);
     }
 }

@@ -60,6 +60,11 @@ impl Call {
         sanitizer::visible(|| unsafe { (self.run)(self.arg.0) });
     }
 
+    #[inline]
+    pub fn has_discard(&self) -> bool {
+        self.discard.is_some()
+    }
+
     pub fn discard(&self) {
         if let Some(discard) = self.discard {
             // SAFETY: vouched for in `new`.

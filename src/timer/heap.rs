@@ -41,43 +41,56 @@ impl Heap {
         }
     }
 
+    #[inline]
     pub fn push(&mut self, rank: Rank, ticket: Arc<Ticket>) {
         self.0.push((rank, ticket));
-        self.restore(self.len() - 1);
+        self.move_entry(self.len() - 1, Self::later_parent);
     }
 
     pub fn pop(&mut self) -> Option<Arc<Ticket>> {
         self.first().is_some().then(|| self.remove_at(0))
     }
 
+    #[inline]
     pub fn remove(&mut self, ticket: &Ticket) -> Option<Arc<Ticket>> {
         let position = booking(ticket).position.load(Relaxed);
         let is_here = self.0.get(position).is_some_and(|(_, found)| ptr::eq(&**found, ticket));
         is_here.then(|| self.remove_at(position))
     }
 
+    #[inline]
     fn remove_at(&mut self, position: usize) -> Arc<Ticket> {
         let (_, ticket) = self.0.swap_remove(position);
         if position < self.len() {
-            self.restore(position);
+            self.move_entry(position, |heap, at| heap.later_parent(at).or_else(|| heap.earlier_child(at)));
         }
         ticket
     }
 
-    /// Moves the entry at `position` up or down to where it belongs.
-    fn restore(&mut self, mut position: usize) {
-        let rank = self.0[position].0;
-        loop {
-            let parent = position.checked_sub(1).map(|index| index / ARITY).filter(|&parent| self.0[parent].0 > rank);
-            let earliest_child = || {
-                let children = position * ARITY + 1..self.len().min((position + 1) * ARITY + 1);
-                children.min_by_key(|&child| self.0[child].0).filter(|&child| self.0[child].0 < rank)
-            };
-            let next = parent.or_else(earliest_child);
-            self.0.swap(position, next.unwrap_or(position));
-            booking(&self.0[position].1).position.store(position, Relaxed);
-            let Some(next) = next else { return };
+    #[inline]
+    fn later_parent(&self, position: usize) -> Option<usize> {
+        Some(position.checked_sub(1)? / ARITY).filter(|&parent| self.0[parent].0 > self.0[position].0)
+    }
+
+    #[inline]
+    fn earlier_child(&self, position: usize) -> Option<usize> {
+        let children = position * ARITY + 1..self.len().min((position + 1) * ARITY + 1);
+        children.min_by_key(|&child| self.0[child].0).filter(|&child| self.0[child].0 < self.0[position].0)
+    }
+
+    /// Swaps the entry at `position` with each neighbour that `step` finds out of order.
+    #[inline]
+    fn move_entry(&mut self, mut position: usize, step: impl Fn(&Self, usize) -> Option<usize>) {
+        while let Some(next) = step(self, position) {
+            self.0.swap(position, next);
+            self.note(position);
             position = next;
         }
+        self.note(position);
+    }
+
+    #[inline]
+    fn note(&self, position: usize) {
+        booking(&self.0[position].1).position.store(position, Relaxed);
     }
 }

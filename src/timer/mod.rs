@@ -33,6 +33,7 @@ struct Pending {
     last_emptied_at: u64,
 }
 
+#[inline(always)]
 pub fn ticket(executor: &Executor, task: Task, delay_ns: u64, repeat: Repeat) -> Result<Arc<Ticket>> {
     let due = AtomicU64::new(now().saturating_add(delay_ns));
     Ticket::new(task, Owner::Scheduler(executor.clone(), Booking { repeat, due, position: AtomicUsize::new(0) }))
@@ -52,6 +53,7 @@ impl Pending {
         self.once.len() + self.repeating.len() == 0
     }
 
+    #[inline]
     fn remove(&mut self, ticket: &Ticket) -> Option<Arc<Ticket>> {
         let removed = self.heap_for(ticket).remove(ticket)?;
         self.once.shrink(self.once.len());
@@ -89,6 +91,7 @@ impl Timers {
         Ok(Arc::try_new(Self::default())?.unsize(Coercion!(to dyn Scheduler)))
     }
 
+    #[inline]
     fn insert(&self, pending: &mut Pending, ticket: Arc<Ticket>) {
         let due = booking(&ticket).due.load(Relaxed);
         pending.scheduled += 1;
@@ -118,10 +121,10 @@ impl Timers {
             let mut pending = self.pending.lock();
             let next = pending.repeating.pop().or_else(|| one_shots_too.then(|| pending.once.pop())?);
             self.wake_thread_to_leave(&mut pending, executor);
-            next
+            next.map(|ticket| executor.give_up(ticket))
         };
-        while let Some(ticket) = take_next() {
-            executor.discard_deferred(&ticket);
+        while let Some(given_up) = take_next() {
+            given_up.finish();
         }
     }
 }
@@ -177,15 +180,19 @@ impl Scheduler for Timers {
         }
     }
 
-    fn withdraw(&self, ticket: &Arc<Ticket>) -> Result<Arc<Ticket>, Arc<Ticket>> {
+    fn cancel(&self, ticket: &Arc<Ticket>) -> Option<Arc<Ticket>> {
         let mut pending = self.pending.lock();
         let Some(removed) = pending.remove(ticket) else {
             let ticket = ticket.clone();
             ticket.interrupt();
-            return Err(ticket);
+            return Some(ticket);
         };
-        self.wake_thread_to_leave(&mut pending, ticket.executor());
-        Ok(removed)
+        let executor = ticket.executor();
+        self.wake_thread_to_leave(&mut pending, executor);
+        let given_up = executor.give_up(removed);
+        drop(pending);
+        given_up.finish();
+        None
     }
 
     fn rearm(&self, executor: &Executor, ticket: &Arc<Ticket>) -> bool {
