@@ -8,11 +8,8 @@ use super::{
 use crate::{
     error::{Error, Result},
     sync::{Arc, now},
-    task::{Priority, Task},
+    task::{Batch, Priority, Task},
 };
-
-/// A batch releases the lock this often, to let workers and other submitters in.
-const BATCH_SLICE: usize = 256;
 
 #[derive(Clone, Copy)]
 pub enum WhenFull {
@@ -135,24 +132,13 @@ impl Executor {
         }
     }
 
-    /// Stops at the first error, with `accepted` counting the tasks before it.
-    pub fn execute_batch(&self, mut tasks: impl Iterator<Item = Result<Task>>, accepted: &mut usize) -> Result {
-        while let Some(mut task) = tasks.next().transpose()? {
-            let (mut state, mut pushed) = (self.state.lock(), 0);
-            while pushed < BATCH_SLICE && state.try_express(task) {
-                pushed += 1;
-                match tasks.next() {
-                    Some(Ok(next)) => task = next,
-                    end => {
-                        *accepted += pushed;
-                        return end.transpose().map(drop);
-                    }
-                }
+    /// Stops at the first error, leaving that task and the rest in `batch`.
+    pub fn execute_batch(&self, batch: &mut Batch<'_>) -> Result {
+        while let Some(task) = batch.first()? {
+            if !self.state.lock().try_express_batch(batch) {
+                self.execute(task, WhenFull::ApplyPolicy)?;
+                batch.skip_first();
             }
-            drop(state);
-            *accepted += pushed;
-            self.execute(task, WhenFull::ApplyPolicy)?;
-            *accepted += 1;
         }
         Ok(())
     }

@@ -3,7 +3,13 @@
 //! else who takes the lock withdraws it.
 
 use super::{Executor, state::State};
-use crate::{os::sanitizer, task::Task};
+use crate::{
+    os::sanitizer,
+    task::{Batch, Task},
+};
+
+/// A batch releases the lock this often, to let workers and other submitters in.
+const BATCH_SLICE: usize = 256;
 
 impl State {
     /// Follows an enqueue, after which no worker needs waking, and only the queue's length can change the route.
@@ -16,9 +22,29 @@ impl State {
 
     #[inline(always)]
     pub fn try_express(&mut self, task: Task) -> bool {
-        let pushed = self.queue.push_if_simple(task, self.express_below);
-        self.accepted += u64::from(pushed);
-        pushed
+        let is_simple = self.queue.simple_room(task.priority, self.express_below) > 0;
+        if is_simple {
+            self.queue.push_simply(task);
+            self.accepted += 1;
+        }
+        is_simple
+    }
+
+    /// Tells whether it took any of the batch.
+    #[inline]
+    pub fn try_express_batch(&mut self, batch: &mut Batch<'_>) -> bool {
+        let mut pushed = 0;
+        while let Ok(Some(Task { call, priority })) = batch.first() {
+            let room = self.queue.simple_room(priority, self.express_below).min(BATCH_SLICE - pushed);
+            if room == 0 {
+                break;
+            }
+            let args = batch.take_alike(room);
+            pushed += args.len();
+            self.queue.push_alike(priority, call.functions(), args);
+        }
+        self.accepted += pushed as u64;
+        pushed > 0
     }
 }
 

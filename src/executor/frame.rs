@@ -38,12 +38,18 @@ impl Running {
         Self { on_worker, code: Cell::new(0), has_listener: Cell::new(false), is_suspended: Cell::new(false) }
     }
 
-    /// Runs a task hook, for which there is no current task.
+    /// In a task hook there is no current task.
     #[inline(always)]
-    pub fn while_suspended(&self, hook: impl FnOnce()) {
+    pub fn suspend(&self) {
         self.is_suspended.set(true);
-        hook();
+    }
+
+    #[inline(always)]
+    pub fn while_resumed<R>(&self, task: impl FnOnce() -> R) -> R {
         self.is_suspended.set(false);
+        let result = task();
+        self.suspend();
+        result
     }
 }
 

@@ -78,19 +78,20 @@ impl Executor {
 
     #[inline(always)]
     fn run_between_hooks(&self, seat: &Seat, running: &Running, task: Task) -> i32 {
+        let run = || {
+            task.call.run();
+            let code = self.conclude(running);
+            if code != 0 {
+                seat.tally.failed.add(1);
+            }
+            code
+        };
         let hooks = &self.config.hooks;
-        if hooks.before_task.is_set() {
-            running.while_suspended(|| hooks.before_task.call(task));
+        if !hooks.surround_tasks() {
+            return run();
         }
-        task.call.run();
-        let code = self.conclude(running);
-        if code != 0 {
-            seat.tally.failed.add(1);
-        }
-        if hooks.has_after_task() {
-            running.while_suspended(|| hooks.after_task(task, code));
-        }
-        code
+        running.suspend();
+        hooks.around(task, || running.while_resumed(run))
     }
 
     /// Gives `body` a failure code and an interrupt state of its own, and returns the code.

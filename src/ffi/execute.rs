@@ -3,9 +3,8 @@
 use super::boundary::*;
 use crate::{
     abi::*,
-    error::invalid,
     executor::{Executor, WhenFull},
-    task::Task,
+    task::{Batch, Task},
 };
 use std::{ffi::c_void, slice};
 
@@ -60,9 +59,10 @@ pub unsafe extern "C" fn tp_execute_batch(
         }
         require(tasks, "tasks")?;
         // SAFETY: the caller vouches for `count` tasks and their functions.
-        let tasks =
-            unsafe { slice::from_raw_parts(tasks, count).iter().map(|&task| Task::from_c(task).map_err(invalid)) };
-        executor.execute_batch(tasks, &mut so_far)
+        let mut batch = unsafe { Batch::new(slice::from_raw_parts(tasks, count)) };
+        let result = executor.execute_batch(&mut batch);
+        so_far = count - batch.len();
+        result
     };
     // SAFETY: the caller vouches for the handle and the output.
     unsafe {

@@ -33,9 +33,9 @@ impl TaskCallback {
 
 /// A pool's hooks. Calling one that is not set does nothing.
 pub struct Hooks {
-    pub before_task: TaskCallback,
     pub on_discard: TaskCallback,
     user: Opaque,
+    before_task: tp_task_hook_fn,
     after_task: tp_after_task_fn,
     on_reject: tp_reject_fn,
     on_thread_start: tp_thread_hook_fn,
@@ -49,9 +49,9 @@ impl Hooks {
     pub unsafe fn new(config: &tp_config_t) -> Self {
         let user = Opaque(config.user);
         Self {
-            before_task: TaskCallback { function: config.before_task, user },
             on_discard: TaskCallback { function: config.on_discard, user },
             user,
+            before_task: config.before_task,
             after_task: config.after_task,
             on_reject: config.on_reject,
             on_thread_start: config.on_thread_start,
@@ -60,8 +60,9 @@ impl Hooks {
         }
     }
 
-    pub fn has_after_task(&self) -> bool {
-        self.after_task.is_some()
+    #[inline]
+    pub fn surround_tasks(&self) -> bool {
+        self.before_task.is_some() || self.after_task.is_some()
     }
 
     pub fn has_on_reject(&self) -> bool {
@@ -72,12 +73,20 @@ impl Hooks {
         self.on_thread_start.is_some()
     }
 
-    #[inline]
-    pub fn after_task(&self, task: Task, code: i32) {
+    /// Calls the task hooks on either side of `run`, which returns the task's code.
+    #[inline(always)]
+    pub fn around(&self, task: Task, run: impl FnOnce() -> i32) -> i32 {
+        let task = &task.to_c();
+        if let Some(hook) = self.before_task {
+            // SAFETY: vouched for in `new`.
+            visible(|| unsafe { hook(task, self.user.0) });
+        }
+        let code = run();
         if let Some(hook) = self.after_task {
             // SAFETY: vouched for in `new`.
-            visible(|| unsafe { hook(&task.to_c(), code, self.user.0) });
+            visible(|| unsafe { hook(task, code, self.user.0) });
         }
+        code
     }
 
     pub fn on_reject(&self, pool: *mut tp_executor_t, task: Task, why: Error) -> tp_policy_t {

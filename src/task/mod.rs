@@ -1,10 +1,12 @@
 //! The user's functions, and the only calls to them. Whoever builds one of these types vouches for its pointers, so the
 //! rest of the library can call them in safe code.
 
+mod batch;
 mod hooks;
 mod scope;
 
 pub use self::{
+    batch::Batch,
     hooks::{Hooks, TaskCallback},
     scope::{Scope, Scoped},
 };
@@ -101,10 +103,13 @@ impl Functions {
 impl PartialEq for Functions {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        let addresses =
-            |functions: &Self| (functions.run as usize, functions.discard.map_or(0, |discard| discard as usize));
-        addresses(self) == addresses(other)
+        self.run as usize == other.run as usize && address(self.discard) == address(other.discard)
     }
+}
+
+#[inline]
+fn address(function: Option<Function>) -> usize {
+    function.map_or(0, |function| function as usize)
 }
 
 #[derive(Clone, Copy)]

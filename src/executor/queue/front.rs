@@ -29,7 +29,7 @@ impl Front {
     /// As `pop` where there is nothing more to it: the job is plain and not the last, and the pool records no timing.
     #[inline(always)]
     pub fn pop_if_simple(&self) -> Option<Task> {
-        let mut loan = self.loan.lock();
+        let mut loan = self.loan.lock_with(|| true);
         Some(Task { call: loan.chunk.slots.pop_if_simple()?, priority: loan.priority })
     }
 

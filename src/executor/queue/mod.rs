@@ -18,7 +18,7 @@ use super::{Ticket, job::Work};
 use crate::{
     error::Result,
     sync::Arc,
-    task::{Priority, Task},
+    task::{Functions, Opaque, Priority, Task},
 };
 use std::mem;
 
@@ -100,16 +100,34 @@ impl Queue {
         }
     }
 
-    /// Pushes if that is all there is to do, the pool records no timing, and the queue is surely shorter than `limit`.
+    /// How many plain jobs need only be stored, in a pool that records no timing, before the queue may reach `limit`.
     #[inline(always)]
-    pub fn push_if_simple(&mut self, Task { call, priority }: Task, limit: u64) -> bool {
-        let tail = &mut self.lanes[priority].tail;
-        let is_simple = (self.len_at_most as u64) < limit && priority <= self.lent_priority && tail.room() > 0;
-        if is_simple {
-            tail.slots.push_plain(call);
-            self.len_at_most += 1;
+    pub fn simple_room(&self, priority: Priority, limit: u64) -> usize {
+        let below_limit = limit.saturating_sub(self.len_at_most as u64);
+        if priority > self.lent_priority {
+            0
+        } else {
+            below_limit.min(self.lanes[priority].tail.room() as u64) as usize
         }
-        is_simple
+    }
+
+    /// There must be `simple_room`.
+    #[inline(always)]
+    pub fn push_simply(&mut self, Task { call, priority }: Task) {
+        self.lanes[priority].tail.slots.push_plain(call);
+        self.len_at_most += 1;
+    }
+
+    /// There must be `simple_room` for them all.
+    #[inline]
+    pub fn push_alike(
+        &mut self,
+        priority: Priority,
+        functions: Functions,
+        args: impl ExactSizeIterator<Item = Opaque>,
+    ) {
+        self.len_at_most += args.len();
+        self.lanes[priority].tail.slots.push_alike(functions, args);
     }
 
     /// Claims the next job. With `lend`, workers may take those behind it without the pool's lock.

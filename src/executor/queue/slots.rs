@@ -108,10 +108,26 @@ impl Slots {
 
     #[inline(always)]
     pub fn push_plain(&mut self, call: Call) {
-        if !matches!(self.kinds.last(), Some(Kind::Plain(functions)) if *functions == call.functions()) {
-            self.push_kind(Kind::Plain(call.functions()));
-        }
+        self.begin_run(call.functions());
         self.push_slot(call.arg());
+    }
+
+    /// There must be room, and at least one `arg`.
+    #[inline]
+    pub fn push_alike(&mut self, functions: Functions, args: impl ExactSizeIterator<Item = Opaque>) {
+        self.begin_run(functions);
+        let (end, kind) = (self.slots.as_ptr_range().end, (self.kinds.len() - 1) as u16);
+        for bytes in (0..args.len() * size_of::<Slot>()).step_by(CACHE_LINE) {
+            memory::prefetch_to_write(end, PREFETCH_BYTES + bytes);
+        }
+        self.slots.extend(args.map(|arg| Slot { arg, kind }));
+    }
+
+    #[inline(always)]
+    fn begin_run(&mut self, functions: Functions) {
+        if !matches!(self.kinds.last(), Some(Kind::Plain(last)) if *last == functions) {
+            self.push_kind(Kind::Plain(functions));
+        }
     }
 
     #[inline(always)]
