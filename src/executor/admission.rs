@@ -11,6 +11,9 @@ use crate::{
     task::{Batch, Priority, Task},
 };
 
+/// Well below what waking a sleeper costs its waker.
+const BUSY_WORKER_NS: u64 = 2_000;
+
 #[derive(Clone, Copy)]
 pub enum WhenFull {
     ApplyPolicy,
@@ -151,7 +154,7 @@ impl Executor {
             // Tickets never go express, and opening it would only dirty another cache line.
             Route::Enqueue if work.job.ticket().is_some() => state.place(work, Route::Enqueue),
             Route::Enqueue => state.place(work, Route::Enqueue).map(|()| state.open_express()),
-            Route::HandOver => state.place(work, Route::HandOver),
+            Route::HandOver if state.awake.has_poller() => state.place(work, Route::HandOver),
             _ => self.offer_slowly(state, work, when_full),
         }
     }
@@ -160,11 +163,20 @@ impl Executor {
     fn offer_slowly(&self, state: Locked<'_>, work: Work, when_full: WhenFull) -> Result {
         // From here on the pool may be freed under us, by a callback or by the task itself.
         let executor = self.clone();
+        let state = executor.await_busy_worker(state);
         let Some(refusal) = executor.admit(state, work)? else { return Ok(()) };
         match when_full {
             WhenFull::ApplyPolicy => executor.reject(refusal),
             WhenFull::WaitUpTo(timeout_ns) => executor.wait_for_room(refusal, timeout_ns, true),
         }
+    }
+
+    /// In a hand-off pool that runs short tasks, a busy worker is back long before a sleeping one could be.
+    fn await_busy_worker<'a>(&'a self, state: Locked<'a>) -> Locked<'a> {
+        if state.limits.capacity > 0 || state.sleepers.is_empty() || state.active_workers() == 0 {
+            return state;
+        }
+        self.poll_until(state, BUSY_WORKER_NS, 1, |state| state.awake.has_poller())
     }
 
     /// The whole admission order, starting a thread where it says so.

@@ -88,13 +88,24 @@ impl Executor {
         }
         // Each look slows the workers, so leave them time to drain a good part of the queue.
         let stride = (state.limits.capacity / 8).clamp(1, 64) as u32;
+        self.poll_until(state, deadline.limit(self.config.spin_ns), stride, |state| {
+            state.route(true) != Route::Refuse(Error::Rejected) || !state.blocked.is_empty()
+        })
+    }
+
+    /// Lets go of the lock, and looks every `stride` spins until `done`, for at most `ns` and the pool's `spin_ns`.
+    pub(super) fn poll_until<'a>(
+        &'a self,
+        state: Locked<'a>,
+        ns: u64,
+        stride: u32,
+        done: impl Fn(&mut State) -> bool,
+    ) -> Locked<'a> {
         drop(state);
         let mut held = None;
-        Patience::poll_on_this_thread(deadline.limit(self.config.spin_ns), stride, || {
+        Patience::poll_on_this_thread(ns.min(self.config.spin_ns), stride, || {
             let mut state = self.lock();
-            if state.route(true) != Route::Refuse(Error::Rejected) || !state.blocked.is_empty() {
-                held = Some(state);
-            }
+            held = done(&mut state).then_some(state);
             held.is_some()
         });
         held.unwrap_or_else(|| self.lock())

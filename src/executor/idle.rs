@@ -73,8 +73,12 @@ impl State {
 
     /// The most recently idle is chosen first, so that a trickle of work lets the rest expire.
     #[inline]
-    fn pop_newest_idle(&mut self) -> Option<u16> {
-        self.awake.poller.take().or_else(|| self.sleepers.pop_back())
+    fn write_to_newest_idle(&mut self, letter: Letter) {
+        if let Some(poller) = self.awake.poller.take() {
+            return self.crew.mailbox(poller).post_to_poller(letter);
+        }
+        let sleeper = self.sleepers.pop_back().expect("an idle worker");
+        self.wakes.post(self.crew.mailbox(sleeper), letter);
     }
 
     /// Work is waiting: makes sure that a worker is on its way, if any is free.
@@ -93,15 +97,15 @@ impl State {
 
     /// Gives a job straight to an idle worker, of which there must be one.
     pub fn hand_over(&mut self, work: Work) {
-        let seat = self.pop_newest_idle().expect("an idle worker");
-        self.wakes.post(self.crew.mailbox(seat), Letter::Run(work));
+        self.write_to_newest_idle(Letter::Run(work));
     }
 
     /// Has up to `count` of the longest idle workers look again, and so find that they should retire.
     pub fn recall_idle(&mut self, count: u32) {
         for _ in 0..count {
             let Some(seat) = self.sleepers.pop_front().or_else(|| self.awake.poller.take()) else { break };
-            self.send_searching(seat);
+            self.awake.searching += 1;
+            self.wakes.post(self.crew.mailbox(seat), Letter::Search);
         }
     }
 
@@ -112,13 +116,7 @@ impl State {
 
     #[cold]
     fn send_newest_searching(&mut self) {
-        if let Some(seat) = self.pop_newest_idle() {
-            self.send_searching(seat);
-        }
-    }
-
-    fn send_searching(&mut self, seat: u16) {
         self.awake.searching += 1;
-        self.wakes.post(self.crew.mailbox(seat), Letter::Search);
+        self.write_to_newest_idle(Letter::Search);
     }
 }

@@ -9,6 +9,8 @@ use crate::{
 pub enum Letter {
     /// To a worker: this job is yours.
     Run(Work),
+    /// From a worker to itself: run this job, and then those at the front.
+    RunFront(Work),
     /// To a worker: look at the queue. You count as searching until you have.
     Search,
     /// To a new worker: look at the queue when you are ready.
@@ -33,6 +35,13 @@ impl Mailbox {
     #[inline]
     pub fn take(&self) -> Option<Letter> {
         self.letter.lock().take()
+    }
+
+    /// The owner must be the pool's poller, which cannot sleep without the pool's lock, and the caller must hold that.
+    #[inline]
+    pub fn post_to_poller(&self, letter: Letter) {
+        *self.letter.lock() = Some(letter);
+        self.event.notify_alone();
     }
 
     pub fn receive(&self, deadline: Deadline, spin_ns: u64) -> Result<Letter> {

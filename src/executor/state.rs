@@ -6,7 +6,7 @@ use super::{
 use crate::{
     abi::*,
     config::Limits,
-    sync::{Arc, Event, Guard},
+    sync::{Arc, Event, GAP, Gap, Guard},
 };
 use std::{
     collections::VecDeque,
@@ -30,7 +30,6 @@ pub struct State {
     pub accepted: u64,
     pub awake: Awake,
     pub queue: Queue,
-    pub totals: Totals,
     /// While the queue is shorter than this, a submit need only push.
     pub express_below: u64,
     pub forking: Forking,
@@ -52,6 +51,9 @@ pub struct State {
     pub awaited: bool,
     /// Lets a waiter see that the pool was idle, even if it no longer is.
     pub times_idle: u64,
+    /// Each refusal writes these, so they are kept from what workers read.
+    _gap: Gap,
+    pub totals: Totals,
 }
 
 /// The counts that no worker keeps.
@@ -86,6 +88,7 @@ impl State {
             helper_refused: false,
             awaited: false,
             times_idle: 0,
+            _gap: GAP,
         }
     }
 

@@ -5,6 +5,7 @@ use crate::{
     os::{memory, name_this_thread, sanitizer},
     sync::{Deadline, Key, Patience, now, poll, stall},
 };
+use std::iter;
 
 struct Worker<'a> {
     executor: &'a Executor,
@@ -32,16 +33,17 @@ impl Worker<'_> {
         let (executor, seat) = (self.executor, self.seat);
         loop {
             letter = match letter {
-                Letter::Run(first) => {
-                    let (mut next, mut in_batch) = (Some(first), false);
-                    while let Some(work) = next {
+                Letter::Run(work) => {
+                    executor.run_on_worker(seat, work);
+                    self.look(false)
+                }
+                Letter::RunFront(first) => {
+                    for work in iter::once(first).chain(iter::from_fn(|| executor.front.pop())) {
                         let is_plain = work.job.ticket().is_none();
                         executor.run_on_worker(seat, work);
-                        if is_plain && in_batch {
+                        if is_plain {
                             executor.run_simple_jobs(seat);
                         }
-                        in_batch = true;
-                        next = executor.front.pop();
                     }
                     self.look(false)
                 }
@@ -77,7 +79,7 @@ impl Worker<'_> {
             if let Some(work) = state.queue.pop(lend) {
                 state.admit_blocked();
                 state.rouse_if_work_waits();
-                return Letter::Run(work);
+                return if state.queue.has_loan() { Letter::RunFront(work) } else { Letter::Run(work) };
             }
             if let Some(errand) = state.open_errand().cloned() {
                 errand.enlist();

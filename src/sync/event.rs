@@ -40,6 +40,13 @@ impl Event {
         has_sleepers
     }
 
+    /// As `notify`, with no atomic instruction, while no other thread can sleep on the event or notify it.
+    #[inline]
+    pub fn notify_alone(&self) {
+        // Release pairs with the Acquire in `key`.
+        self.0.word.store(self.0.word.load(Relaxed).wrapping_add(2), Release);
+    }
+
     pub fn wake_sleepers(&self) {
         self.0.wake_all();
     }

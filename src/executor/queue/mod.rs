@@ -60,6 +60,10 @@ impl Queue {
         self.len_at_most > 0
     }
 
+    pub fn has_loan(&self) -> bool {
+        self.lent > 0
+    }
+
     /// About how many jobs of the highest waiting priority there are: as many as workers could take undisturbed.
     pub fn len_of_first_priority(&mut self) -> usize {
         let len = self.len();
