@@ -44,6 +44,7 @@ pub use self::{
     deferral::Scheduler,
     desk::{Desk, Shelf, with_any_desk},
     errand::Errand,
+    express::Attempt,
     frame::{count_on_this_thread, fail_current_task},
     hiring::RETRY_NS,
     interrupt::{is_current_task_interrupted, on_interrupt, sleep},

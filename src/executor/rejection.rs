@@ -24,6 +24,10 @@ impl Executor {
             return self.wait_for_room(refusal, TP_FOREVER, true);
         }
         refusal.state.totals.rejected += 1;
+        let is_same_for_all = refusal.state.limits.policy == Policy::CallerRuns && !self.config.hooks.has_on_reject();
+        if is_same_for_all && refusal.why == Error::Rejected {
+            refusal.state.open_express_to_caller();
+        }
         self.apply(policy, refusal)
     }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     os::sanitizer,
     sync::{Arc, now},
-    task::Task,
+    task::{Call, Task},
 };
 use std::process;
 
@@ -125,7 +125,12 @@ impl Executor {
     pub(super) fn run_on_caller(&self, mut state: Locked<'_>, work: &Work) {
         state.totals.caller_ran += 1;
         drop(state);
-        let (ticket, call) = (work.job.ticket(), work.task().call);
+        self.run_inline(work.task().call, work.job.ticket());
+    }
+
+    /// Runs a task that is already counted in `caller_ran`.
+    #[inline(always)]
+    pub fn run_inline(&self, call: Call, ticket: Option<&Arc<Ticket>>) {
         let code = self.run_as_task(ticket, false, || call.run());
         if self.is_inherited() {
             return;

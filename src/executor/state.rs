@@ -1,7 +1,8 @@
 //! Everything that the pool's lock guards, and the guard.
 
 use super::{
-    Errand, blocked::Blocked, crew::Crew, forks::Forking, idle::Awake, mailbox::Wakes, queue::Front, queue::Queue,
+    Errand, blocked::Blocked, crew::Crew, express::Express, forks::Forking, idle::Awake, mailbox::Wakes, queue::Front,
+    queue::Queue,
 };
 use crate::{
     abi::*,
@@ -30,8 +31,7 @@ pub struct State {
     pub accepted: u64,
     pub awake: Awake,
     pub queue: Queue,
-    /// While the queue is shorter than this, a submit need only push.
-    pub express_below: u64,
+    pub express: Express,
     pub forking: Forking,
     /// The seats of idle workers that are not polling, oldest first.
     pub sleepers: VecDeque<u16>,
@@ -69,7 +69,7 @@ pub struct Totals {
 impl State {
     pub fn new(limits: Limits, front: Arc<Front>, timing: bool) -> Self {
         Self {
-            express_below: 0,
+            express: Express::CLOSED,
             forking: Forking::default(),
             accepted: 0,
             awake: Awake::default(),
@@ -139,8 +139,8 @@ impl<'a> Locked<'a> {
     #[inline]
     pub fn new(mut guard: Guard<'a, State>, pool_changed: &'a Event) -> Self {
         // Checked first, so that the line stays shared while no stream is running.
-        if guard.express_below != 0 {
-            guard.express_below = 0;
+        if guard.express != Express::CLOSED {
+            guard.express = Express::CLOSED;
         }
         Self { guard: Some(guard), pool_changed }
     }

@@ -3,8 +3,8 @@
 use super::boundary::*;
 use crate::{
     abi::*,
-    executor::{Executor, WhenFull},
-    task::{Batch, Task},
+    executor::{Attempt, Executor, WhenFull},
+    task::{Batch, Functions, Opaque, Task},
 };
 use std::{ffi::c_void, slice};
 
@@ -13,7 +13,7 @@ use std::{ffi::c_void, slice};
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tp_execute(pool: *mut tp_executor_t, run: tp_task_fn, arg: *mut c_void) -> tp_status_t {
     // SAFETY: the caller vouches for the handle and the function.
-    unsafe { if try_express(pool, &plain(run, arg)) { TP_OK } else { execute_plain(pool, run, arg) } }
+    unsafe { express_or(pool, &plain(run, arg), WhenFull::ApplyPolicy, || execute_plain(pool, run, arg)) }
 }
 
 /// Submits a task. With fewer threads than the core size, a new thread takes it; else, with room, it is queued; else,
@@ -80,20 +80,34 @@ fn plain(run: tp_task_fn, arg: *mut c_void) -> tp_task_t {
 #[inline(always)]
 unsafe fn execute(pool: *mut tp_executor_t, task: *const tp_task_t, when_full: WhenFull) -> tp_status_t {
     // SAFETY: passed on to our caller.
-    unsafe { if try_express(pool, task) { TP_OK } else { execute_fully(pool, task, when_full) } }
+    unsafe { express_or(pool, task, when_full, || execute_fully(pool, task, when_full)) }
 }
 
-/// Any error is left for `execute_fully` to find again and report.
+/// Any error is left for `fully` to find again and report.
 #[inline(always)]
-unsafe fn try_express(pool: *mut tp_executor_t, task: *const tp_task_t) -> bool {
+unsafe fn express_or(
+    pool: *mut tp_executor_t,
+    task: *const tp_task_t,
+    when_full: WhenFull,
+    fully: impl FnOnce() -> tp_status_t,
+) -> tp_status_t {
     if pool.is_null() || task.is_null() {
-        return false;
+        return fully();
     }
     // SAFETY: passed on to our caller.
-    match unsafe { (executor_of(pool), Task::from_c(*task)) } {
-        (Ok(executor), Ok(task)) => executor.try_express(task),
-        _ => false,
+    let (Ok(executor), Ok(task)) = (unsafe { (executor_of(pool), Task::from_c(*task)) }) else { return fully() };
+    match executor.try_express(task, when_full) {
+        Attempt::Queued => TP_OK,
+        Attempt::RunsOnCaller(executor) => run_inline(executor, task.call.functions(), task.call.arg()),
+        Attempt::Missed => fully(),
     }
+}
+
+/// Takes the task in registers.
+#[inline(never)]
+fn run_inline(executor: Executor, functions: Functions, arg: Opaque) -> tp_status_t {
+    executor.run_inline(functions.rejoin(arg), None);
+    TP_OK
 }
 
 /// Keeps the task out of memory in `tp_execute`.
