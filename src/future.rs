@@ -38,7 +38,7 @@ pub fn wait(ticket: &Arc<Ticket>, timeout_ns: u64) -> Result {
         if count_on_this_thread(|other| ptr::eq(other, &**ticket)) > 0 {
             return Err(Error::WouldDeadlock);
         }
-        ticket.changed.wait(key, deadline, executor.spin_ns())?;
+        executor.wait_for(&ticket.changed, key, deadline)?;
     }
 }
 

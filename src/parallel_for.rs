@@ -65,7 +65,7 @@ pub fn run(executor: &Executor, indices: Range<usize>, grain: usize, body: Range
         if executor.is_inherited() {
             return Err(Error::Forked);
         }
-        shared.finished.wait(key, Deadline::NEVER, executor.spin_ns())?;
+        executor.wait_for(&shared.finished, key, Deadline::NEVER)?;
     }
     sanitizer::acquire(&shared.finished);
     if shared.failed.load(Relaxed) { Err(Error::Failed) } else { Ok(()) }

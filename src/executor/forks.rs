@@ -141,8 +141,7 @@ impl State {
             return Ok(if open < workers { self.forking.share } else { 0 });
         }
         let only_queues = self.route(true) == Route::Enqueue && !self.may_grow_instead_of_queueing();
-        let must_rouse = self.idle_workers() > 0 && self.awake.searching == 0;
-        if !only_queues || must_rouse || self.paused || !clock_tells_order() {
+        if !only_queues || self.must_rouse() || self.paused || !clock_tells_order() {
             return Ok(0);
         }
         self.forking.open_seats.try_reserve(workers)?;

@@ -24,9 +24,19 @@ use crate::error::Result;
 /// The part of the protocol that a busy pool keeps writing.
 #[derive(Default)]
 pub struct Awake {
-    pub searching: u32,
+    pub searching: u16,
+    /// How often a worker has found nothing to do, wrapping around.
+    drains: u16,
     /// The seat of the one idle worker that may poll. It counts as the most recently idle.
     poller: Option<u16>,
+}
+
+/// The part that changes only around a system call.
+#[derive(Default)]
+pub struct Calls {
+    pub coming: u16,
+    /// `drains` when a sleeper was first needed, until a worker that was coming arrives.
+    needed_at: Option<u16>,
 }
 
 impl Awake {
@@ -44,7 +54,7 @@ impl State {
 
     /// Workers with no job.
     pub fn free_workers(&self) -> u32 {
-        self.idle_workers() + self.awake.searching
+        self.idle_workers() + u32::from(self.awake.searching + self.calls.coming)
     }
 
     /// Makes sure that listing this many workers as idle needs no memory.
@@ -53,6 +63,7 @@ impl State {
     }
 
     pub fn enter_idle(&mut self, seat: u16, polls: bool) {
+        self.awake.drains = self.awake.drains.wrapping_add(1);
         if polls {
             self.awake.poller = Some(seat);
         } else {
@@ -84,9 +95,27 @@ impl State {
     /// Work is waiting: makes sure that a worker is on its way, if any is free.
     #[inline]
     pub fn rouse(&mut self) {
-        if self.awake.searching == 0 && self.idle_workers() > 0 && !self.paused {
-            self.send_newest_searching();
+        if self.awake.searching > 0 || self.paused {
+            return;
         }
+        if !self.awake.has_poller() && self.calls.needed_at.is_none() && self.free_workers() > 0 {
+            self.calls.needed_at = Some(self.awake.drains);
+        }
+        if self.must_rouse() {
+            self.call_newest_idle();
+        }
+    }
+
+    /// A worker that was coming is here. Tells whether it was needed, but the others have since caught up twice.
+    pub fn arrive(&mut self) -> bool {
+        self.calls.coming -= 1;
+        self.calls.needed_at.take().is_some_and(|then| self.awake.drains.wrapping_sub(then) >= 2)
+    }
+
+    /// A poller is quicker than a worker that is coming, and costs no system call.
+    #[inline]
+    pub fn must_rouse(&self) -> bool {
+        self.awake.searching == 0 && (self.awake.has_poller() || (self.calls.coming == 0 && !self.sleepers.is_empty()))
     }
 
     pub fn rouse_if_work_waits(&mut self) {
@@ -115,8 +144,13 @@ impl State {
     }
 
     #[cold]
-    fn send_newest_searching(&mut self) {
-        self.awake.searching += 1;
-        self.write_to_newest_idle(Letter::Search);
+    fn call_newest_idle(&mut self) {
+        let (count, letter) = if self.awake.has_poller() {
+            (&mut self.awake.searching, Letter::Search)
+        } else {
+            (&mut self.calls.coming, Letter::Come)
+        };
+        *count += 1;
+        self.write_to_newest_idle(letter);
     }
 }

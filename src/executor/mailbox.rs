@@ -13,6 +13,8 @@ pub enum Letter {
     RunFront(Work),
     /// To a worker: look at the queue. You count as searching until you have.
     Search,
+    /// To a sleeping worker: the same, and you count as coming.
+    Come,
     /// To a new worker: look at the queue when you are ready.
     Begin,
     /// To a new worker: you already count as idle.

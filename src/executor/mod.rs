@@ -55,6 +55,7 @@ pub use self::{
 use self::{
     deferral::Deferrals,
     interrupt::Listeners,
+    linger::Hurry,
     orderings::Orderings,
     queue::Front,
     state::{Locked, State},
@@ -63,7 +64,7 @@ use crate::{
     config::{Config, Limits},
     error::Result,
     os::fork::Generation,
-    sync::{Acquire, Arc, AtomicI32, Event, Lock, Mutex, Padded, ThreadTemplate},
+    sync::{Acquire, Arc, AtomicI32, Deadline, Event, Key, Lock, Mutex, Padded, ThreadTemplate},
 };
 use std::ops::Deref;
 
@@ -85,6 +86,7 @@ pub struct Shared {
     cpu_count: u32,
     /// Notified when the pool goes idle, changes state or frees a seat, if anyone is waiting.
     changed: Padded<Event>,
+    hurry: Padded<Hurry>,
     /// Held while a worker's thread is created, so that racing submitters do not each make one.
     hiring: Mutex<()>,
     listeners: Listeners,
@@ -106,6 +108,7 @@ impl Executor {
             template,
             config,
             changed: Padded::default(),
+            hurry: Padded::default(),
             hiring: Mutex::default(),
             listeners: Listeners::default(),
         })?);
@@ -157,8 +160,10 @@ impl Shared {
         self.cpu_count
     }
 
-    pub fn spin_ns(&self) -> u64 {
-        self.config.spin_ns
+    /// Waits for an event that the pool's tasks bring about.
+    pub fn wait_for(&self, event: &Event, key: Key, deadline: Deadline) -> Result {
+        self.hurry.set();
+        event.wait(key, deadline, self.config.spin_ns)
     }
 
     pub fn scheduler(&self) -> &dyn Scheduler {

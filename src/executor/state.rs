@@ -1,7 +1,14 @@
 //! Everything that the pool's lock guards, and the guard.
 
 use super::{
-    Errand, blocked::Blocked, crew::Crew, express::Express, forks::Forking, idle::Awake, mailbox::Wakes, queue::Front,
+    Errand,
+    blocked::Blocked,
+    crew::Crew,
+    express::Express,
+    forks::Forking,
+    idle::{Awake, Calls},
+    mailbox::Wakes,
+    queue::Front,
     queue::Queue,
 };
 use crate::{
@@ -35,6 +42,7 @@ pub struct State {
     pub forking: Forking,
     /// The seats of idle workers that are not polling, oldest first.
     pub sleepers: VecDeque<u16>,
+    pub calls: Calls,
     pub limits: Limits,
     pub run_state: RunState,
     pub paused: bool,
@@ -76,6 +84,7 @@ impl State {
             sleepers: VecDeque::new(),
             queue: Queue::new(front, timing),
             totals: Totals::default(),
+            calls: Calls::default(),
             limits,
             run_state: RunState::Running,
             paused: false,

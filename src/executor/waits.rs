@@ -48,7 +48,7 @@ impl Executor {
                 return Err(Error::TimedOut);
             }
             let until = if must_retry { deadline.min(Deadline::after(RETRY_NS)) } else { deadline };
-            let _the_condition_gets_a_last_look = self.changed.wait(key, until, self.config.spin_ns);
+            let _the_condition_gets_a_last_look = self.wait_for(&self.changed, key, until);
         }
     }
 }

@@ -3,15 +3,26 @@
 use super::{Executor, RunState, crew::Seat, linger::Linger, mailbox::Letter, state::State};
 use crate::{
     os::{memory, name_this_thread, sanitizer},
-    sync::{Deadline, Key, Patience, now, poll, stall},
+    sync::{Deadline, Event, Key, Patience, now, poll, stall},
 };
-use std::iter;
+use std::{iter, mem};
+
+const NAP_NS: u64 = 50_000;
+
+/// What a worker counts as when it comes to look for work.
+enum Standing {
+    Active,
+    Searching,
+    Coming,
+}
 
 struct Worker<'a> {
     executor: &'a Executor,
     seat: &'a Seat,
     linger: Linger,
     patience: Patience,
+    /// Whether the last call for it came to nothing.
+    is_surplus: bool,
 }
 
 /// Returns once the thread has stopped counting as a worker and its last hook has run.
@@ -21,7 +32,8 @@ pub fn serve(executor: &Executor, seat: &Seat, first: Letter) {
     executor.at_desk(seat, || {
         sanitizer::acquire(seat);
         orderings.around_callback(|| hooks.on_thread_start(seat.index));
-        Worker { executor, seat, linger: Linger::default(), patience: Patience::FRESH }.follow(first);
+        Worker { executor, seat, linger: Linger::default(), patience: Patience::FRESH, is_surplus: false }
+            .follow(first);
         orderings.around_callback(|| hooks.on_thread_stop(seat.index));
         sanitizer::release(seat);
     });
@@ -35,7 +47,7 @@ impl Worker<'_> {
             letter = match letter {
                 Letter::Run(work) => {
                     executor.run_on_worker(seat, work);
-                    self.look(false)
+                    self.look(Standing::Active)
                 }
                 Letter::RunFront(first) => {
                     for work in iter::once(first).chain(iter::from_fn(|| executor.front.pop())) {
@@ -45,10 +57,11 @@ impl Worker<'_> {
                             executor.run_simple_jobs(seat);
                         }
                     }
-                    self.look(false)
+                    self.look(Standing::Active)
                 }
-                Letter::Search => self.look(true),
-                Letter::Begin => self.look(false),
+                Letter::Search => self.look(Standing::Searching),
+                Letter::Come => self.look(Standing::Coming),
+                Letter::Begin => self.look(Standing::Active),
                 Letter::Rest => self.sleep(),
                 Letter::Leave | Letter::Verdict(_) => return,
             }
@@ -57,22 +70,26 @@ impl Worker<'_> {
 
     /// One visit to the pool's lock.
     #[inline(never)]
-    fn look(&mut self, searching: bool) -> Letter {
+    fn look(&mut self, standing: Standing) -> Letter {
         let executor = self.executor;
         let uncontended = executor.try_lock();
         let contended = uncontended.is_none();
         let mut state = uncontended.unwrap_or_else(|| executor.lock());
-        state.awake.searching -= u32::from(searching);
+        match standing {
+            Standing::Active => {}
+            Standing::Searching => state.awake.searching -= 1,
+            Standing::Coming => self.is_surplus = state.arrive(),
+        }
 
         if state.run_state >= RunState::Stop || state.crew.workers > state.limits.sizes.max {
             return state.retire();
         }
         if state.may_start_tasks() {
-            if let Some(ns) = self.linger.advise(&mut state, contended, executor.config.spin_ns) {
+            if let Some(ns) = self.linger.advise(&mut state, contended, &executor.hurry, executor.config.spin_ns) {
                 state.awake.searching += 1;
                 state.announce_if_idle();
                 drop(state);
-                stall(ns);
+                stall(ns, || executor.hurry.is_set());
                 return Letter::Search;
             }
             let lend = state.blocked.is_empty();
@@ -94,6 +111,13 @@ impl Worker<'_> {
         }
 
         let polls = executor.config.spin_ns > 0 && !state.awake.has_poller() && self.patience.will_poll();
+        if mem::take(&mut self.is_surplus) && !polls && state.limits.capacity > 0 && executor.config.spin_ns > 0 {
+            state.calls.coming += 1;
+            state.announce_if_idle();
+            drop(state);
+            Event::nap(Deadline::after(NAP_NS));
+            return Letter::Come;
+        }
         let key = self.seat.mailbox.event.key();
         state.enter_idle(self.seat.number(), polls);
         state.admit_blocked();

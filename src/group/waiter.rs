@@ -45,7 +45,7 @@ impl<'a> Waiter<'a> {
         let help = chosen.map(|(desk, member)| desk.help(&member));
         self.was_refused = help == Some(Help::Refused);
         if may_sleep && (help.is_none() || self.was_refused) {
-            changed.wait(key, self.deadline, executor.spin_ns())?;
+            executor.wait_for(changed, key, self.deadline)?;
         }
         Ok(())
     }

@@ -82,10 +82,10 @@ impl<T> Mutex<T> {
     }
 }
 
-/// Waits without touching shared memory.
-pub fn stall(ns: u64) {
+/// As `poll`, but keeps time closely.
+pub fn stall(ns: u64, done: impl Fn() -> bool) {
     let until = now() + ns;
-    while now() < until {
+    while !done() && now() < until {
         hint::spin_loop();
     }
 }
