@@ -17,22 +17,24 @@ type owner interface {
 	taskDiscarded()
 }
 
-const chunkLength = 128
+const chunkLength = 512
 
-// jobTable does cgo.Handle's work, but pays for an allocation and a map entry only once a chunk. Handles are issued
-// in sequence and never reused, and a chunk goes when all of its handles have been released.
+// jobTable does cgo.Handle's work, but pays for a map entry only once a chunk. Handles are issued in sequence and
+// never repeat. A chunk whose handles have all been released is used again, so that a stream adds little garbage.
 type jobTable struct {
-	chunks  sync.Map // by first handle
-	refill  sync.Mutex
-	filling atomic.Pointer[chunk]
-	recent  atomic.Pointer[chunk] // tasks mostly end in order, so this saves the lookup
+	chunks    sync.Map // by first handle
+	spares    sync.Pool
+	refill    sync.Mutex
+	nextFirst uintptr // guarded by refill
+	filling   atomic.Pointer[chunk]
+	recent    atomic.Pointer[chunk] // tasks mostly end in order, so this saves the lookup
 }
 
 // The slots keep the submitters' counter and the workers' on different cache lines.
 type chunk struct {
 	issued   atomic.Uint64 // may overshoot the length
 	slots    [chunkLength]job
-	first    uintptr
+	first    atomic.Uintptr
 	released atomic.Uint32
 }
 
@@ -44,31 +46,36 @@ func (t *jobTable) put(j job) uintptr {
 		if c != nil {
 			if slot := c.issued.Add(1) - 1; slot < chunkLength {
 				c.slots[slot] = j
-				return c.first + uintptr(slot)
+				return c.first.Load() + uintptr(slot)
 			}
 		}
-		t.replace(c)
+		t.replaceIfFull()
 	}
 }
 
-func (t *jobTable) replace(full *chunk) {
+func (t *jobTable) replaceIfFull() {
 	t.refill.Lock()
 	defer t.refill.Unlock()
-	if t.filling.Load() != full {
+	if c := t.filling.Load(); c != nil && c.issued.Load() < chunkLength {
 		return
 	}
-	next := new(chunk)
-	if full != nil {
-		next.first = full.first + chunkLength
+	next, _ := t.spares.Get().(*chunk)
+	if next == nil {
+		next = new(chunk)
 	}
-	t.chunks.Store(next.first, next)
+	next.first.Store(t.nextFirst)
+	next.released.Store(0)
+	t.chunks.Store(t.nextFirst, next)
+	t.nextFirst += chunkLength
+	// Last, because a submitter that saw this chunk in its previous use may take a slot at once.
+	next.issued.Store(0)
 	t.filling.Store(next)
 }
 
 func (t *jobTable) chunkOf(handle uintptr) *chunk {
 	first := handle - handle%chunkLength
 	c := t.recent.Load()
-	if c == nil || c.first != first {
+	if c == nil || c.first.Load() != first {
 		found, _ := t.chunks.Load(first)
 		c = found.(*chunk)
 		t.recent.Store(c)
@@ -85,7 +92,8 @@ func (t *jobTable) take(handle uintptr) job {
 	j := *slot
 	*slot = job{}
 	if c.released.Add(1) == chunkLength {
-		t.chunks.Delete(c.first)
+		t.chunks.Delete(c.first.Load())
+		t.spares.Put(c)
 	}
 	return j
 }
