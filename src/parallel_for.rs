@@ -22,7 +22,7 @@ struct Loop {
     longest: usize,
     /// One for each thread that may take part. The first is the caller's.
     parts: Vec<Padded<Part>>,
-    /// Workers that have enlisted. Relaxed: it is written under the pool's lock, and publishes nothing.
+    /// Workers that have enlisted. Relaxed: the pool's lock guards it.
     joined: AtomicUsize,
     /// Parts that have been given to a thread. Relaxed: it only divides them up.
     given: AtomicUsize,
@@ -173,10 +173,6 @@ impl Errand for Loop {
 
     fn enlist(&self) {
         self.joined.store(self.joined.load(Relaxed) + 1, Relaxed);
-    }
-
-    fn has_help(&self) -> bool {
-        self.joined.load(Relaxed) > 0
     }
 
     fn take_part(&self, executor: &Executor) {

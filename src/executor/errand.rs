@@ -2,18 +2,13 @@
 //! policy, and counts in no total. Whoever posts one must be able to finish it alone.
 
 use super::{Executor, RunState, state::State};
-use crate::sync::{Arc, poll};
-
-/// How long a worker may take to come back from one errand for the next. Waking a sleeper costs the waker far more.
-const RETURN_NS: u64 = 1_000;
+use crate::sync::Arc;
 
 pub trait Errand: Send + Sync {
     /// Called under the pool's lock. Once false, it stays false.
     fn is_open(&self) -> bool;
     /// A worker is about to take part. Called under the pool's lock.
     fn enlist(&self);
-    /// Whether any worker has enlisted.
-    fn has_help(&self) -> bool;
     /// A worker's share. Returns once nothing is left to start.
     fn take_part(&self, executor: &Executor);
 }
@@ -22,10 +17,6 @@ impl State {
     #[inline]
     pub fn open_errand(&self) -> Option<&Arc<dyn Errand>> {
         self.errands.iter().find(|errand| errand.is_open())
-    }
-
-    fn would_wake_a_sleeper(&self) -> bool {
-        self.awake.searching == 0 && !self.awake.has_poller() && !self.sleepers.is_empty()
     }
 }
 
@@ -38,7 +29,7 @@ impl Executor {
         sizes.core.max(least).max(workers).min(sizes.max)
     }
 
-    /// Does `own_work` on the errand, with the help of free workers, starting some if the pool has fewer than `workers`.
+    /// Does `own_work` on the errand, with the help of free workers. Starts some if there are fewer than `workers`.
     pub fn share(&self, errand: Arc<dyn Errand>, workers: u32, own_work: impl FnOnce()) {
         self.orderings.before_callbacks();
         let is_welcome = |state: &State| state.run_state == RunState::Running && !state.paused;
@@ -48,16 +39,9 @@ impl Executor {
             return own_work();
         }
         state.errands.push(errand.clone());
+        state.rouse();
         let missing = workers.saturating_sub(state.crew.workers);
-        if state.would_wake_a_sleeper() && state.active_workers() > u32::from(self.worker_index().is_some()) {
-            drop(state);
-            if !poll(RETURN_NS.min(self.spin_ns()), 1, || errand.has_help()) {
-                self.lock().rouse_if_work_waits();
-            }
-        } else {
-            state.rouse();
-            drop(state);
-        }
+        drop(state);
 
         let wanted = |state: &mut State| is_welcome(state) && state.crew.workers < workers && errand.is_open();
         let _fewer_will_do = (0..missing).all(|_| self.add_worker(wanted) == Ok(true));

@@ -14,8 +14,9 @@ use crate::{
     abi::TP_MILLISECOND,
     error::Result,
     os::name_this_thread,
-    sync::{Arc, Deadline, Joinable},
+    sync::{Arc, Deadline, Joinable, Patience},
 };
+use std::mem;
 
 /// How soon to try again when accepted work needs a thread or memory that the system refuses.
 pub const RETRY_NS: u64 = 10 * TP_MILLISECOND;
@@ -170,6 +171,19 @@ impl Executor {
         }
         state.crew.departed.push_back(thread);
         self.detach(state, seat);
+    }
+
+    /// Joins every thread that has left. Each is all but gone, and sleeping for it would take longer than its exit.
+    pub(super) fn join_departed(&self) {
+        let departed = mem::take(&mut self.lock().crew.departed);
+        for thread in departed {
+            let mut unended = Some(thread);
+            Patience::poll_on_this_thread(self.config.spin_ns, 1, || {
+                unended = unended.take().and_then(Joinable::try_join);
+                unended.is_none()
+            });
+            unended.into_iter().for_each(Joinable::join);
+        }
     }
 
     fn detach(&self, mut state: Locked<'_>, seat: Option<&Seat>) {

@@ -7,10 +7,9 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    sync::{Deadline, Joinable, Release},
+    sync::{Deadline, Release},
     task::TaskCallback,
 };
-use std::mem;
 
 impl State {
     pub fn refuse_if_shut_down(&mut self) -> Result {
@@ -88,8 +87,7 @@ impl Executor {
             }
         }
         self.orderings.after_callbacks();
-        let departed = mem::take(&mut self.lock().crew.departed);
-        departed.into_iter().for_each(Joinable::join);
+        self.join_departed();
     }
 
     /// Nobody will call the pool again, so if it cannot get a thread, this one must keep the promise.

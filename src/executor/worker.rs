@@ -29,11 +29,12 @@ struct Worker<'a> {
 pub fn serve(executor: &Executor, seat: &Seat, first: Letter) {
     let (hooks, orderings) = (&executor.config.hooks, &executor.orderings);
     name_this_thread(executor.config.name(), seat.index + 1);
+    // With one CPU, polling probably keeps the submitter off it.
+    let patience = if executor.cpu_count > 1 { Patience::FRESH } else { Patience::WARY };
     executor.at_desk(seat, || {
         sanitizer::acquire(seat);
         orderings.around_callback(|| hooks.on_thread_start(seat.index));
-        Worker { executor, seat, linger: Linger::default(), patience: Patience::FRESH, is_surplus: false }
-            .follow(first);
+        Worker { executor, seat, linger: Linger::default(), patience, is_surplus: false }.follow(first);
         orderings.around_callback(|| hooks.on_thread_stop(seat.index));
         sanitizer::release(seat);
     });

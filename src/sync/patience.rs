@@ -11,6 +11,8 @@ pub struct Patience {
 
 impl Patience {
     pub const FRESH: Self = Self { misses: 0, skips_left: 0 };
+    /// As after a long run of misses.
+    pub const WARY: Self = Self { misses: Self::MOST_MISSES, skips_left: 1 << (Self::MOST_MISSES - 1) };
     const MOST_MISSES: u8 = 7;
 
     /// Whether this wait should poll. If so, `record` must follow.
