@@ -23,6 +23,7 @@ pub fn of(ticket: &Arc<Ticket>) -> Arc<Ticket> {
 
 pub fn wait(ticket: &Arc<Ticket>, timeout_ns: u64) -> Result {
     if let Some(outcome) = ticket.outcome() {
+        Ticket::prefetch_follower(ticket);
         return outcome.result;
     }
     let (executor, deadline) = (ticket.executor(), Deadline::after(timeout_ns));

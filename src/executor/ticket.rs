@@ -28,6 +28,8 @@ pub struct Ticket {
     pub(super) fork_position: AtomicU16,
     /// Relaxed: guarded as `turn` is.
     pub(super) admitted_at: AtomicU64,
+    /// How many bytes away a ticket that was queued a little later lies, or 0. Relaxed: it is only a hint.
+    follower: AtomicI32,
     interrupted: AtomicBool,
     status: AtomicI32,
     code: AtomicI32,
@@ -100,6 +102,7 @@ impl Ticket {
             turn: AtomicU32::new(0),
             fork_position: AtomicU16::new(0),
             admitted_at: AtomicU64::new(0),
+            follower: AtomicI32::new(0),
             interrupted: AtomicBool::new(false),
             status: AtomicI32::new(UNSETTLED),
             code: AtomicI32::new(0),
@@ -121,9 +124,26 @@ impl Ticket {
     /// Starts to fetch all of a ticket, and its reference count, that this thread will soon write to.
     #[inline]
     pub fn prefetch(ticket: &Arc<Self>) {
+        Self::prefetch_beyond(ticket, 0);
+    }
+
+    #[inline]
+    pub(super) fn note_follower(ticket: &Arc<Self>, follower: &Arc<Self>) {
+        let distance = follower.heap_ptr().addr().wrapping_sub(ticket.heap_ptr().addr()) as isize;
+        ticket.follower.store(distance.try_into().unwrap_or(0), Relaxed);
+    }
+
+    /// Futures are mostly waited for in the order of their submits, and each was last written by a worker.
+    #[inline]
+    pub fn prefetch_follower(ticket: &Arc<Self>) {
+        Self::prefetch_beyond(ticket, ticket.follower.load(Relaxed) as usize);
+    }
+
+    #[inline]
+    fn prefetch_beyond(ticket: &Arc<Self>, distance: usize) {
         let last_byte = size_of::<usize>() + size_of::<Self>() - 1;
         for bytes in (0..last_byte).step_by(CACHE_LINE).chain([last_byte]) {
-            memory::prefetch_to_write(ticket.heap_ptr(), bytes);
+            memory::prefetch_to_write(ticket.heap_ptr(), distance.wrapping_add(bytes));
         }
     }
 

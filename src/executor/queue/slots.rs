@@ -157,13 +157,14 @@ impl Slots {
     pub fn pop(&mut self) -> Option<Job> {
         let slot = *self.slots.get(self.first)?;
         memory::prefetch_to_read(&self.slots[self.first], PREFETCH_BYTES);
-        if let Some(Kind::Tracked(Some(ahead))) = self.kinds.get(usize::from(slot.kind) + PREFETCH_TICKETS) {
-            Ticket::prefetch(ahead);
-        }
         let job = match &mut self.kinds[usize::from(slot.kind)] {
             Kind::Plain(functions) => Job::Plain(functions.rejoin(slot.arg)),
             Kind::Tracked(ticket) => Job::Tracked(ticket.take().expect("taken once"), slot.turn()),
         };
+        if let Some(Kind::Tracked(Some(ahead))) = self.kinds.get(usize::from(slot.kind) + PREFETCH_TICKETS) {
+            Ticket::prefetch(ahead);
+            job.ticket().inspect(|ticket| Ticket::note_follower(ticket, ahead));
+        }
         self.first += 1;
         self.reset_if_drained();
         Some(job)
