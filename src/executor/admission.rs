@@ -53,8 +53,7 @@ impl State {
             if workers == 0 {
                 return if may_grow { Route::NewThread } else { Route::Refuse(Error::NoThread) };
             }
-            // With a worker idle and none searching, the queue is empty, so this overtakes nothing.
-            if self.awake.has_poller() && self.awake.searching == 0 {
+            if self.awake.has_only_a_poller() {
                 return Route::HandOver;
             }
         }

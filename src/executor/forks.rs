@@ -1,5 +1,5 @@
 //! Tickets that a worker submits to its own pool. It will probably wait for each and run it itself, so while no worker
-//! is idle it keeps them at its seat, and fork-join writes no cache line that workers share.
+//! needs waking it keeps them at its seat, and fork-join writes no cache line that workers share.
 //!
 //! Nobody can tell. Whoever takes the pool's lock to decide anything first gathers every seat's forks into the queue,
 //! in the order of their acceptance, and closes the seats. So forks are younger than all that is queued, and a worker
@@ -37,6 +37,8 @@ pub struct Forks {
     share: usize,
     /// Since the seat was opened.
     accepted: u64,
+    /// While no other seat is open the stack's own order is enough, and this stands in for the clock.
+    alone_since: Option<u64>,
     /// Claiming leaves a gap, so that each ticket keeps its position.
     stack: Vec<Option<Fork>>,
 }
@@ -55,6 +57,16 @@ impl Forks {
         self.stack.len() < self.share
     }
 
+    fn is_open_and_empty(&self) -> bool {
+        self.share > 0 && self.stack.is_empty()
+    }
+
+    /// Returns how many forks the pool has yet to count as accepted.
+    fn close(&mut self) -> u64 {
+        self.share = 0;
+        mem::take(&mut self.accepted)
+    }
+
     #[inline(always)]
     fn accept(&mut self, ticket: Arc<Ticket>) -> Result {
         // Before the watcher is shown the ticket.
@@ -64,7 +76,7 @@ impl Forks {
         }
         self.accepted += 1;
         // A shared counter would order the seats' forks too, but cost a cache line's trip.
-        self.stack.push(Some(Fork { ticket, accepted_at: now() }));
+        self.stack.push(Some(Fork { ticket, accepted_at: self.alone_since.unwrap_or_else(now) }));
         Ok(())
     }
 
@@ -99,6 +111,14 @@ impl Desk<'_> {
         }
     }
 
+    /// This worker is about to wait, and need not keep another reading the clock meanwhile.
+    pub(super) fn close_seat_if_empty(&self) {
+        let is_worth_closing = self.seat.forks.lock().is_open_and_empty();
+        if is_worth_closing {
+            self.executor.lock_leaving_forks().close_seat_if_empty(self.seat);
+        }
+    }
+
     #[inline]
     pub fn run_fork(&self, fork: Fork) {
         self.executor.run_ticket(self.seat, &fork.ticket, fork.accepted_at);
@@ -118,8 +138,7 @@ impl State {
         let Forking { open_seats, gathered, .. } = &mut self.forking;
         for seat in open_seats.drain(..) {
             let mut forks = self.crew.seats[usize::from(seat)].forks.lock();
-            forks.share = 0;
-            self.accepted += mem::take(&mut forks.accepted);
+            self.accepted += forks.close();
             gathered.extend(forks.stack.drain(..).flatten());
         }
         gathered.sort_unstable_by(|a, b| {
@@ -130,6 +149,39 @@ impl State {
             let mut work = Work { admitted_at: accepted_at, ..Work::tracked(ticket) };
             work.mark_queued();
             self.queue.push(work);
+        }
+    }
+
+    fn open_seat(&mut self, seat: &Seat) -> Result<bool> {
+        let share = self.share_for_forks()?;
+        let mut forks = seat.forks.lock();
+        if share == 0 || forks.share > 0 {
+            return Ok(false);
+        }
+        forks.stack.try_reserve(share)?;
+        (forks.share, forks.alone_since) = (share, None);
+        drop(forks);
+        self.tell_lone_seat(false);
+        self.forking.open_seats.push(seat.number());
+        self.tell_lone_seat(true);
+        Ok(true)
+    }
+
+    fn close_seat_if_empty(&mut self, seat: &Seat) {
+        let mut forks = seat.forks.lock();
+        if forks.is_open_and_empty() {
+            self.accepted += forks.close();
+            drop(forks);
+            self.forking.open_seats.retain(|&open| open != seat.number());
+            self.tell_lone_seat(true);
+        }
+    }
+
+    /// If just one seat is open, tells it whether it will stay the only one.
+    fn tell_lone_seat(&self, is_alone: bool) {
+        if let ([lone], false) = (&self.forking.open_seats[..], self.timing) {
+            let mut forks = self.crew.seats[usize::from(*lone)].forks.lock();
+            forks.alone_since = is_alone.then(now);
         }
     }
 
@@ -170,13 +222,8 @@ impl Executor {
     #[inline(never)]
     fn open_seat_and_fork(&self, seat: &Seat, ticket: Arc<Ticket>, when_full: WhenFull) -> Result {
         let mut state = self.lock_leaving_forks();
-        if let Ok(share @ 1..) = state.share_for_forks() {
-            let mut forks = seat.forks.lock();
-            if forks.share == 0 && forks.stack.try_reserve(share).is_ok() {
-                forks.share = share;
-                state.forking.open_seats.push(seat.number());
-                return forks.accept(ticket);
-            }
+        if state.open_seat(seat) == Ok(true) {
+            return seat.forks.lock().accept(ticket);
         }
         state.gather_forks();
         self.offer(state, Work::tracked(ticket), when_full)

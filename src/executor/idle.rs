@@ -1,30 +1,38 @@
 //! The wake-up protocol.
 //!
-//! A worker is *active* (it has a job), *idle* (listed here, polling or asleep on its own mailbox) or *searching* (it
-//! has no job, and will look at the queue before it waits again).
+//! A worker is *active* (it has a job), *idle* (listed here, polling or asleep on its own mailbox) or *on its way*: it
+//! has no job, and will look at the queue before it waits again. One on its way is *searching* if it is on a CPU, and
+//! *coming* if it has yet to wake up.
 //!
 //! # Why no wake-up is lost
 //!
 //! Whenever the pool's lock is free, and the pool is not paused: **if work is waiting and a worker is idle, then a
-//! worker is searching.** Each step that could break this is made under that lock, and mends it:
+//! worker is on its way.** Each step that could break this is made under that lock, and mends it:
 //! - A submit, a due timer, a resume or a newly idle recruit is followed by [`State::rouse`].
 //! - A worker becomes idle only in the same hold of the lock in which it found no work.
-//! - A searcher that takes a job, or retires, rouses the next worker if work remains.
+//! - A worker that takes a job, or retires, rouses the next one if work remains.
 //! - An idle worker does not expire while there is a task that it could start.
 //!
-//! The one step made without the lock, taking a job from the queue's front, only removes work. A letter cannot be
-//! missed either: a worker takes its mailbox's key before it looks for one, and leaves on a timeout only after a last
-//! look under the lock.
+//! Two steps are made without the lock. Taking a job only removes work. Forking is allowed only while it would rouse
+//! nobody, and whoever could change that ends it. A letter cannot be missed either: a worker takes its mailbox's key
+//! before it looks for one, and leaves on a timeout only after a last look under the lock.
 //!
-//! So a submit wakes nobody while a worker is searching, and sleepers wake one another in a chain.
+//! So a submit wakes nobody while a worker is on its way, and sleepers wake one another in a chain.
 
 use super::{job::Work, mailbox::Letter, state::State};
 use crate::error::Result;
 
+/// What a worker counts as when it looks for work.
+pub enum Standing {
+    Active,
+    Searching,
+    Coming,
+}
+
 /// The part of the protocol that a busy pool keeps writing.
 #[derive(Default)]
 pub struct Awake {
-    pub searching: u16,
+    searching: u16,
     /// How often a worker has found nothing to do, wrapping around.
     drains: u16,
     /// The seat of the one idle worker that may poll. It counts as the most recently idle.
@@ -34,7 +42,7 @@ pub struct Awake {
 /// The part that changes only around a system call.
 #[derive(Default)]
 pub struct Calls {
-    pub coming: u16,
+    coming: u16,
     /// `drains` when a sleeper was first needed, until a worker that was coming arrives.
     needed_at: Option<u16>,
 }
@@ -43,6 +51,12 @@ impl Awake {
     #[inline]
     pub fn has_poller(&self) -> bool {
         self.poller.is_some()
+    }
+
+    /// If so, and the pool is not paused, the queue is empty: a job handed to the poller overtakes nothing.
+    #[inline]
+    pub fn has_only_a_poller(&self) -> bool {
+        self.has_poller() && self.searching == 0
     }
 }
 
@@ -60,6 +74,29 @@ impl State {
     /// Makes sure that listing this many workers as idle needs no memory.
     pub fn reserve_idle(&mut self, workers: usize) -> Result {
         Ok(self.sleepers.try_reserve(workers - self.sleepers.len())?)
+    }
+
+    /// The worker will look again by itself.
+    pub fn set_out(&mut self, standing: Standing) {
+        match standing {
+            Standing::Active => {}
+            Standing::Searching => self.awake.searching += 1,
+            Standing::Coming => self.calls.coming += 1,
+        }
+    }
+
+    /// Tells whether the worker came in vain: it was needed, but the others have since caught up twice.
+    #[inline]
+    pub fn arrive(&mut self, standing: Standing) -> bool {
+        match standing {
+            Standing::Active => {}
+            Standing::Searching => self.awake.searching -= 1,
+            Standing::Coming => {
+                self.calls.coming -= 1;
+                return self.calls.needed_at.take().is_some_and(|then| self.awake.drains.wrapping_sub(then) >= 2);
+            }
+        }
+        false
     }
 
     pub fn enter_idle(&mut self, seat: u16, polls: bool) {
@@ -106,12 +143,6 @@ impl State {
         }
     }
 
-    /// A worker that was coming is here. Tells whether it was needed, but the others have since caught up twice.
-    pub fn arrive(&mut self) -> bool {
-        self.calls.coming -= 1;
-        self.calls.needed_at.take().is_some_and(|then| self.awake.drains.wrapping_sub(then) >= 2)
-    }
-
     /// A poller is quicker than a worker that is coming, and costs no system call.
     #[inline]
     pub fn must_rouse(&self) -> bool {
@@ -133,7 +164,7 @@ impl State {
     pub fn recall_idle(&mut self, count: u32) {
         for _ in 0..count {
             let Some(seat) = self.sleepers.pop_front().or_else(|| self.awake.poller.take()) else { break };
-            self.awake.searching += 1;
+            self.set_out(Standing::Searching);
             self.wakes.post(self.crew.mailbox(seat), Letter::Search);
         }
     }
@@ -145,12 +176,12 @@ impl State {
 
     #[cold]
     fn call_newest_idle(&mut self) {
-        let (count, letter) = if self.awake.has_poller() {
-            (&mut self.awake.searching, Letter::Search)
+        let (standing, letter) = if self.awake.has_poller() {
+            (Standing::Searching, Letter::Search)
         } else {
-            (&mut self.calls.coming, Letter::Come)
+            (Standing::Coming, Letter::Come)
         };
-        *count += 1;
+        self.set_out(standing);
         self.write_to_newest_idle(letter);
     }
 }

@@ -64,7 +64,7 @@ use crate::{
     config::{Config, Limits},
     error::Result,
     os::fork::Generation,
-    sync::{Acquire, Arc, AtomicI32, Deadline, Event, Key, Lock, Mutex, Padded, ThreadTemplate},
+    sync::{Acquire, Arc, AtomicI32, Event, Lock, Mutex, Padded, ThreadTemplate},
 };
 use std::ops::Deref;
 
@@ -158,12 +158,6 @@ impl Shared {
 
     pub fn cpu_count(&self) -> u32 {
         self.cpu_count
-    }
-
-    /// Waits for an event that the pool's tasks bring about.
-    pub fn wait_for(&self, event: &Event, key: Key, deadline: Deadline) -> Result {
-        self.hurry.set();
-        event.wait(key, deadline, self.config.spin_ns)
     }
 
     pub fn scheduler(&self) -> &dyn Scheduler {

@@ -3,7 +3,7 @@
 use super::{Executor, RETRY_NS, RunState, state::State};
 use crate::{
     error::{Error, Result},
-    sync::Deadline,
+    sync::{Deadline, Event, Key},
 };
 
 impl Executor {
@@ -19,6 +19,13 @@ impl Executor {
         // The workers would too, but only once they have stopped polling.
         self.front.spares.shed();
         Ok(())
+    }
+
+    /// Waits for an event that the pool's tasks bring about.
+    pub fn wait_for(&self, event: &Event, key: Key, deadline: Deadline) -> Result {
+        self.hurry.set();
+        self.with_desk(|desk| desk.map(|desk| desk.close_seat_if_empty()));
+        event.wait(key, deadline, self.config.spin_ns)
     }
 
     pub(super) fn refuse_to_wait_for_self(&self) -> Result {

@@ -1,28 +1,28 @@
 //! A worker's life: run jobs, look for more, rest, and in the end retire.
 
-use super::{Executor, RunState, crew::Seat, linger::Linger, mailbox::Letter, state::State};
+use super::{
+    Executor, RunState,
+    crew::Seat,
+    idle::Standing,
+    linger::Linger,
+    mailbox::Letter,
+    state::{Locked, State},
+};
 use crate::{
     os::{memory, name_this_thread, sanitizer},
     sync::{Deadline, Event, Key, Patience, now, poll, stall},
 };
 use std::{iter, mem};
 
+/// About what waking a worker takes. The system's timer slack may double it.
 const NAP_NS: u64 = 50_000;
-
-/// What a worker counts as when it comes to look for work.
-enum Standing {
-    Active,
-    Searching,
-    Coming,
-}
 
 struct Worker<'a> {
     executor: &'a Executor,
     seat: &'a Seat,
     linger: Linger,
     patience: Patience,
-    /// Whether the last call for it came to nothing.
-    is_surplus: bool,
+    came_in_vain: bool,
 }
 
 /// Returns once the thread has stopped counting as a worker and its last hook has run.
@@ -34,7 +34,7 @@ pub fn serve(executor: &Executor, seat: &Seat, first: Letter) {
     executor.at_desk(seat, || {
         sanitizer::acquire(seat);
         orderings.around_callback(|| hooks.on_thread_start(seat.index));
-        Worker { executor, seat, linger: Linger::default(), patience, is_surplus: false }.follow(first);
+        Worker { executor, seat, linger: Linger::default(), patience, came_in_vain: false }.follow(first);
         orderings.around_callback(|| hooks.on_thread_stop(seat.index));
         sanitizer::release(seat);
     });
@@ -76,18 +76,14 @@ impl Worker<'_> {
         let uncontended = executor.try_lock();
         let contended = uncontended.is_none();
         let mut state = uncontended.unwrap_or_else(|| executor.lock());
-        match standing {
-            Standing::Active => {}
-            Standing::Searching => state.awake.searching -= 1,
-            Standing::Coming => self.is_surplus = state.arrive(),
-        }
+        self.came_in_vain |= state.arrive(standing);
 
         if state.run_state >= RunState::Stop || state.crew.workers > state.limits.sizes.max {
             return state.retire();
         }
         if state.may_start_tasks() {
             if let Some(ns) = self.linger.advise(&mut state, contended, &executor.hurry, executor.config.spin_ns) {
-                state.awake.searching += 1;
+                state.set_out(Standing::Searching);
                 state.announce_if_idle();
                 drop(state);
                 stall(ns, || executor.hurry.is_set());
@@ -110,10 +106,18 @@ impl Worker<'_> {
         if state.run_state == RunState::Shutdown {
             return state.retire();
         }
+        self.rest(state)
+    }
 
-        let polls = executor.config.spin_ns > 0 && !state.awake.has_poller() && self.patience.will_poll();
-        if mem::take(&mut self.is_surplus) && !polls && state.limits.capacity > 0 && executor.config.spin_ns > 0 {
-            state.calls.coming += 1;
+    /// There is nothing to do. `state` has been held since that was seen.
+    #[inline(always)]
+    fn rest(&mut self, mut state: Locked<'_>) -> Letter {
+        let may_spin = self.executor.config.spin_ns > 0;
+        let polls = may_spin && !state.awake.has_poller() && self.patience.will_poll();
+        // In a run of short bursts, each would call this worker in vain, at the price of a system call. Napping, it
+        // counts as already called. A hand-off needs its free workers idle.
+        if mem::take(&mut self.came_in_vain) && may_spin && !polls && state.limits.capacity > 0 {
+            state.set_out(Standing::Coming);
             state.announce_if_idle();
             drop(state);
             Event::nap(Deadline::after(NAP_NS));

@@ -59,6 +59,7 @@ impl Event {
         self.sleep(key, deadline)
     }
 
+    /// Sleeps with nobody to wake this thread.
     pub fn nap(until: Deadline) {
         let silent = Self::default();
         let _always_times_out = silent.sleep(silent.key(), until);
