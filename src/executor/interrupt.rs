@@ -49,8 +49,8 @@ pub fn sleep(ns: u64) -> Result {
         }
     });
     slept.unwrap_or_else(|| {
-        Event::nap(deadline);
-        Ok(())
+        let silent = Event::default();
+        silent.sleep(silent.key(), deadline).or(Ok(()))
     })
 }
 

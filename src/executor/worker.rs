@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     os::{memory, name_this_thread, sanitizer},
-    sync::{Deadline, Event, Key, Patience, now, poll, stall},
+    sync::{Deadline, Key, Patience, nap, now, poll, stall},
 };
 use std::{iter, mem};
 
@@ -120,7 +120,7 @@ impl Worker<'_> {
             state.set_out(Standing::Coming);
             state.announce_if_idle();
             drop(state);
-            Event::nap(Deadline::after(NAP_NS));
+            nap(NAP_NS);
             return Letter::Come;
         }
         let key = self.seat.mailbox.event.key();

@@ -73,3 +73,17 @@ fn group_cancel_against_start() {
         pool.free();
     });
 }
+
+#[test]
+fn members_that_end_without_the_groups_lock_come_before_its_wait() {
+    model(1, || {
+        let (pool, members) = (Pool::new(2, 2, |_| ()), [(); 3].map(|()| Probe::new()));
+        assert_eq!((pool.prestart(), pool.pause()), (TP_OK, TP_OK));
+        let group = pool.group();
+        members.iter().for_each(|member| assert_eq!(group.submit(member), TP_OK));
+        assert_eq!((pool.resume(), group.wait()), (TP_OK, TP_OK));
+        members.iter().for_each(|member| assert_eq!(member.ends(), (1, 0)));
+        group.free();
+        pool.free();
+    });
+}

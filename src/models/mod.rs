@@ -5,6 +5,7 @@
 mod harness;
 
 mod claims;
+mod forks;
 mod retirement;
 mod shutdown;
 mod wake_up;

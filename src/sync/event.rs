@@ -59,12 +59,6 @@ impl Event {
         self.sleep(key, deadline)
     }
 
-    /// Sleeps with nobody to wake this thread.
-    pub fn nap(until: Deadline) {
-        let silent = Self::default();
-        let _always_times_out = silent.sleep(silent.key(), until);
-    }
-
     pub fn sleep(&self, key: Key, deadline: Deadline) -> Result {
         while self.key() == key {
             if deadline.has_passed() {

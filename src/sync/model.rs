@@ -97,6 +97,8 @@ pub fn now() -> u64 {
     0
 }
 
+pub fn nap(_ns: u64) {}
+
 pub fn stall(_ns: u64, _done: impl Fn() -> bool) {}
 
 pub fn poll(_budget_ns: u64, _stride: u32, mut done: impl FnMut() -> bool) -> bool {

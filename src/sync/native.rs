@@ -82,6 +82,10 @@ impl<T> Mutex<T> {
     }
 }
 
+pub fn nap(ns: u64) {
+    thread::sleep(Duration::from_nanos(ns));
+}
+
 /// As `poll`, but keeps time closely.
 pub fn stall(ns: u64, done: impl Fn() -> bool) {
     let until = now() + ns;

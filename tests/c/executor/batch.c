@@ -103,7 +103,29 @@ static void an_empty_batch_and_a_late_one_accept_nothing(void) {
   CHECK_NOTES("");
 }
 
+static void a_task_that_differs_from_its_neighbours_in_one_field_keeps_it(void) {
+  gate_t gate = GATE_CLOSED;
+  tp_executor_t *pool = held_pool(&gate, TP_UNBOUNDED, TP_POLICY_ABORT);
+  tp_task_t tasks[] = {*NOTE("a"), *NOTE("b"), *NOTE("c"), *NOTE("d"), *NOTE("e"), *NOTE("f"), *NOTE("g")};
+  tasks[2].discard = NULL;
+  tasks[6].flags = 1;
+  size_t accepted;
+  CHECK_STATUS(tp_execute_batch(pool, tasks, COUNT_OF(tasks), &accepted), TP_INVALID_ARGUMENT);
+  CHECK_EQ(accepted, 6);
+  CHECK_OK(tp_shutdown_now(pool, NULL, NULL));
+  open_and_finish(&gate, pool);
+  CHECK_NOTES("~a ~b ~d ~e ~f");
+
+  gate_t next_gate = GATE_CLOSED;
+  pool = held_pool(&next_gate, TP_UNBOUNDED, TP_POLICY_ABORT);
+  tasks[4].run = note_discard;
+  CHECK_OK(tp_execute_batch(pool, tasks, 6, NULL));
+  open_and_finish(&next_gate, pool);
+  CHECK_NOTES("a b c d ~e f");
+}
+
 TEST_MAIN(CASE(each_policy_meets_the_tasks_that_do_not_fit), CASE(threads_start_as_for_single_submits),
           CASE(a_batch_wakes_as_many_workers_as_it_needs), CASE(a_batch_larger_than_the_queue_keeps_its_order),
           CASE(each_task_keeps_its_priority), CASE(an_invalid_task_stops_the_batch_there),
-          CASE(an_empty_batch_and_a_late_one_accept_nothing))
+          CASE(an_empty_batch_and_a_late_one_accept_nothing),
+          CASE(a_task_that_differs_from_its_neighbours_in_one_field_keeps_it))

@@ -17,13 +17,16 @@ static void use_every_feature(tp_executor_t *pool) {
 }
 
 // A thread that is asleep before and after, and never left a CPU between, has used none.
-static void check_nothing_stirs(void) {
+static bool stays_still(void) {
   await_rest();
   int64_t before = context_switches_of_others();
   let_time_pass(300 * TP_MILLISECOND);
   await_rest();
-  if (!under_sanitizer()) CHECK_EQ(context_switches_of_others(), before);  // a sanitizer's own thread does wake
+  return context_switches_of_others() == before || under_sanitizer();  // a sanitizer's own thread does wake
 }
+
+// The first rest may be a worker's last nap.
+static void check_nothing_stirs(void) { CHECK(stays_still() || stays_still()); }
 
 static tp_executor_t *used_pool(void) {
   tp_executor_t *pool = new_pool(4, 4, TP_UNBOUNDED);
@@ -67,5 +70,28 @@ static void a_paused_pool_a_far_timer_and_waiters_never_wake(void) {
   finish_pool(pool);
 }
 
+static void meet_the_other(void *arrived) {
+  ++*(atomic_int *)arrived;
+  WAIT_UNTIL_EQ(*(atomic_int *)arrived, 2);
+}
+
+// Between such bursts a spare worker naps, and no submit wakes it.
+static void after_short_bursts_every_worker_still_helps_and_then_sleeps(void) {
+  tp_executor_t *pool = new_pool(2, 2, TP_UNBOUNDED);
+  for (int round = 0; round < 20; round++) {
+    for (int burst = 0; burst < 100; burst++) {
+      execute_times(pool, TASK(do_nothing, NULL), 3);
+      CHECK_OK(tp_wait_idle(pool, PATIENCE));
+    }
+    if (round % 2) continue;
+    atomic_int arrived = 0;
+    execute_times(pool, TASK(meet_the_other, &arrived), 2);
+    CHECK_OK(tp_wait_idle(pool, PATIENCE));
+  }
+  check_nothing_stirs();
+  finish_pool(pool);
+}
+
 TEST_MAIN(CASE(an_idle_pool_never_wakes), CASE(core_threads_do_not_wake_for_the_keep_alive),
-          CASE(a_paused_pool_a_far_timer_and_waiters_never_wake))
+          CASE(a_paused_pool_a_far_timer_and_waiters_never_wake),
+          CASE(after_short_bursts_every_worker_still_helps_and_then_sleeps))

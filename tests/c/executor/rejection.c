@@ -133,10 +133,49 @@ static void after_shutdown_every_policy_refuses(void) {
   }
 }
 
+static void each_of_many_inline_runs_is_counted_and_the_next_change_ends_them(void) {
+  gate_t gate = GATE_CLOSED;
+  probe_t failing = {.code = 7};
+  tp_executor_t *pool = saturated_pool(&gate, TP_POLICY_CALLER_RUNS);
+  execute_times(pool, PROBE(&failing), 3);
+  for (int i = 0; i < 3; i++) CHECK_OK(tp_execute(pool, note_run, "inline"));
+  CHECK_STATUS(tp_execute_timeout(pool, NOTE("timed"), 0), TP_TIMED_OUT);
+  tp_stats_t stats = stats_of(pool);
+  CHECK_EQ(stats.caller_ran, 6);
+  CHECK_EQ(stats.rejected, 7);
+  CHECK_EQ(stats.failed, 3);
+
+  CHECK_OK(tp_execute_task(pool, NOTE("again")));
+  CHECK_OK(tp_set_queue_capacity(pool, 3));
+  CHECK_OK(tp_execute_task(pool, NOTE("queued")));
+  open_and_finish(&gate, pool);
+  CHECK_NOTES("inline inline inline again old young queued");
+}
+
+static void caller_runs_sees_the_room_that_a_busy_worker_makes(void) {
+  gate_t first = GATE_CLOSED, second = GATE_CLOSED, third = GATE_CLOSED;
+  tp_executor_t *pool = held_pool(&first, 8, TP_POLICY_CALLER_RUNS);
+  CHECK_OK(tp_execute(pool, gate_pass, &second));
+  CHECK_OK(tp_execute(pool, gate_pass, &third));
+  execute_times(pool, TASK(do_nothing, NULL), 6);
+  gate_open(&first);
+  gate_await(&second, 1);
+  CHECK_OK(tp_execute_task(pool, NOTE("a")));
+  CHECK_OK(tp_execute_task(pool, NOTE("inline")));
+  gate_open(&second);
+  gate_await(&third, 1);
+  CHECK_OK(tp_execute_task(pool, NOTE("b")));
+  CHECK_NOTES("inline");
+  open_and_finish(&third, pool);
+  CHECK_NOTES("a b");
+}
+
 TEST_MAIN(CASE(abort_refuses_and_never_touches_the_task), CASE(caller_runs_runs_it_before_the_submit_returns),
           CASE(discard_drops_the_new_task), CASE(discard_oldest_drops_the_head_of_the_queue),
           CASE(discard_oldest_drops_one_task_even_when_over_capacity),
           CASE(discard_oldest_drops_the_new_task_of_a_hand_off), CASE(discard_oldest_spares_a_due_timer),
           CASE(discard_oldest_drops_the_new_task_when_only_timers_wait),
           CASE(discard_oldest_keeps_the_newest_of_a_long_backlog), CASE(the_submitting_thread_runs_or_discards),
-          CASE(the_policy_can_change_while_the_pool_runs), CASE(after_shutdown_every_policy_refuses))
+          CASE(the_policy_can_change_while_the_pool_runs), CASE(after_shutdown_every_policy_refuses),
+          CASE(each_of_many_inline_runs_is_counted_and_the_next_change_ends_them),
+          CASE(caller_runs_sees_the_room_that_a_busy_worker_makes))

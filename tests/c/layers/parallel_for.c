@@ -168,8 +168,26 @@ static void it_meets_no_hook_and_needs_no_queue_place(void) {
   finish_pool(pool);
 }
 
+enum { COSTLY_INDICES = 100 };
+
+// The first costly range to start waits for another thread to start one.
+static void meet_in_the_costly_stretch(size_t begin, size_t end, void *costly_ranges) {
+  (void)end;
+  if (begin >= COSTLY_INDICES) return;
+  ++*(atomic_int *)costly_ranges;
+  WAIT_UNTIL(*(atomic_int *)costly_ranges >= 2);
+}
+
+static void a_costly_stretch_at_the_start_is_shared(void) {
+  atomic_int costly_ranges = 0;
+  tp_executor_t *pool = new_pool(1, 1, TP_UNBOUNDED);
+  CHECK_OK(tp_parallel_for(pool, 0, UNEVEN_INDICES, 0, meet_in_the_costly_stretch, &costly_ranges));
+  finish_pool(pool);
+}
+
 TEST_MAIN(CASE(every_index_is_covered_once), CASE(a_range_is_about_the_grain_long),
           CASE(the_caller_and_every_worker_take_part), CASE(one_slow_index_does_not_hold_up_a_share_of_the_rest),
           CASE(it_ignores_the_policy_of_a_saturated_pool), CASE(it_finishes_on_a_busy_paused_or_shut_down_pool),
           CASE(loops_nest_and_run_inside_tasks), CASE(a_failure_stops_the_loop_and_is_not_the_calling_tasks),
-          CASE(a_failure_on_a_worker_stops_the_caller_too), CASE(it_meets_no_hook_and_needs_no_queue_place))
+          CASE(a_failure_on_a_worker_stops_the_caller_too), CASE(it_meets_no_hook_and_needs_no_queue_place),
+          CASE(a_costly_stretch_at_the_start_is_shared))

@@ -172,10 +172,43 @@ static void a_due_timer_is_not_held_up_by_blocked_submitters(void) {
   CHECK_NOTES("queued timer blocked");
 }
 
+static void a_timer_with_nothing_to_release_is_cancelled_like_any_other(void) {
+  tp_executor_t *pool = new_pool(1, 1, 1);
+  tp_future_t *timer = timer_of(pool, TASK(note_run, "timer"), TP_FOREVER);
+  CHECK_EQ(stats_of(pool).timers_pending, 1);
+  CHECK_OK(tp_shutdown(pool));
+  call_t *waiters[] = {BLOCK_IN(call_future_wait, .future = timer), BLOCK_IN(call_await_termination, .pool = pool)};
+  CHECK_OK(tp_future_cancel(timer));
+  CHECK_STATUS(result_of(waiters[0]), TP_CANCELLED);
+  CHECK_OK(result_of(waiters[1]));
+  tp_stats_t stats = stats_of(pool);
+  CHECK_EQ(stats.timers_pending, 0);
+  CHECK_EQ(stats.accepted, 1);
+  CHECK_EQ(stats.discarded, 1);
+  tp_future_free(timer);
+  finish_pool(pool);
+  CHECK_NOTES("");
+}
+
+static void a_cancelled_timers_discard_holds_up_termination(void) {
+  gate_t gate = GATE_CLOSED;
+  tp_executor_t *pool = new_pool(1, 1, 1);
+  tp_future_t *timer = timer_of(pool, &(tp_task_t){.run = do_nothing, .arg = &gate, .discard = gate_pass}, TP_FOREVER);
+  CHECK_OK(tp_shutdown(pool));
+  call_t *canceller = BLOCK_IN(call_future_cancel, .future = timer);
+  CHECK_TIMES_OUT(tp_await_termination(pool, BRIEFLY), BRIEFLY);
+  gate_open(&gate);
+  CHECK_OK(result_of(canceller));
+  tp_future_free(timer);
+  finish_pool(pool);
+}
+
 TEST_MAIN(CASE(a_timer_never_fires_early), CASE(equal_delays_keep_their_order), CASE(timers_fire_in_order_of_deadline),
           CASE(a_far_timer_holds_up_neither_other_timers_nor_wait_idle),
           CASE(a_due_timer_joins_the_queue_whatever_its_capacity), CASE(a_pending_timer_takes_no_queue_place),
           CASE(after_shutdown_a_timer_still_fires_and_starts_a_worker),
           CASE(cancelling_the_last_timer_lets_a_shut_down_pool_terminate),
           CASE(free_runs_a_due_timer_and_discards_a_pending_one), CASE(the_timer_thread_exists_only_around_timers),
-          CASE(a_timer_is_not_lost_as_the_timer_thread_leaves), CASE(a_due_timer_is_not_held_up_by_blocked_submitters))
+          CASE(a_timer_is_not_lost_as_the_timer_thread_leaves), CASE(a_due_timer_is_not_held_up_by_blocked_submitters),
+          CASE(a_timer_with_nothing_to_release_is_cancelled_like_any_other),
+          CASE(a_cancelled_timers_discard_holds_up_termination))
