@@ -124,7 +124,7 @@ impl Executor {
         self.offer(self.lock(), Work::plain(task), when_full)
     }
 
-    /// `desk` is this thread's.
+    /// Given this thread's desk, it may fork.
     #[inline(always)]
     pub fn submit(&self, desk: Option<&Desk<'_>>, ticket: Arc<Ticket>, when_full: WhenFull) -> Result {
         self.orderings.before_callbacks();

@@ -1,7 +1,7 @@
 use super::boundary::*;
 use crate::{
     abi::*,
-    executor::{Watcher, WhenFull},
+    executor::WhenFull,
     group::{Collected, Group},
     sync::Arc,
 };
@@ -61,8 +61,7 @@ unsafe fn submit(
         put(future, ptr::null_mut());
         let group = group_of(group)?;
         let ticket = Group::ticket(&group, task_at(task)?)?;
-        let executor = group.executor();
-        submit_with_future(future, ticket, |ticket| executor.with_desk(|desk| executor.submit(desk, ticket, when_full)))
+        submit_with_future(future, ticket, |ticket| Group::submit(&group, ticket, when_full))
     })
 }
 

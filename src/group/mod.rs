@@ -11,13 +11,17 @@ use self::{members::Members, outcomes::Outcomes, passes::Passes, waiter::Waiter}
 use crate::{
     abi::*,
     error::{Error, Result, invalid},
-    executor::{Executor, Outcome, Owner, Ticket, Watcher, count_on_this_thread},
+    executor::{Executor, Outcome, Owner, Ticket, Watcher, WhenFull, count_on_this_thread},
     os::sanitizer,
     sync::{Acquire, Arc, AtomicBool, AtomicUsize, Event, GAP, Gap, Guard, Lock, Relaxed, Release},
     task::Task,
 };
 use std::{mem, os::fd::RawFd, ptr};
 use unsize::{CoerceUnsize, Coercion};
+
+/// A group with more tickets is probably fed by several workers, who do better taking turns at the pool's lock than
+/// forking side by side.
+const WIDEST_FORK: usize = 256;
 
 /// In this order, what submitters write, what everyone reads and what workers write share no cache line.
 #[repr(C)]
@@ -72,6 +76,12 @@ impl Group {
         let spent = if group.is_unique() { None } else { group.take_claimed() };
         let new = || Ticket::new(task, Owner::Watcher(group.clone().unsize(Coercion!(to dyn Watcher))));
         spent.and_then(|spent| Ticket::reuse(spent, task)).map_or_else(new, Ok)
+    }
+
+    #[inline(always)]
+    pub fn submit(group: &Arc<Self>, ticket: Arc<Ticket>, when_full: WhenFull) -> Result {
+        let executor = &group.executor;
+        executor.with_desk(|desk| executor.submit(desk.filter(|_| Arc::count(group) <= WIDEST_FORK), ticket, when_full))
     }
 
     #[inline(always)]
