@@ -1,15 +1,24 @@
 //! The pool's side of the scheduler. A ticket can be deferred and given up again without the pool's lock: the
 //! scheduler's own lock guards the counts, and its thread, which stays while it holds a ticket, delays termination.
 
-use super::{Executor, Outcome, RunState, Ticket, job::Work, tally::Counter};
+use super::{Executor, Outcome, Repeat, RunState, Ticket, job::Work, tally::Counter};
 use crate::{
     error::{Error, Result},
-    sync::Arc,
+    sync::{Arc, Deadline},
+    task::Task,
 };
 
 /// Keeps tickets until they are due. It may call the pool with its own lock held; the pool never does the reverse.
 pub trait Scheduler: Send + Sync {
-    fn schedule(&self, executor: &Executor, ticket: Arc<Ticket>) -> Result;
+    /// If it accepts the task, it shows `accepted` the ticket before that can fall due.
+    fn schedule(
+        &self,
+        executor: &Executor,
+        task: Task,
+        due: Deadline,
+        repeat: Repeat,
+        accepted: &dyn Fn(&Arc<Ticket>),
+    ) -> Result;
     /// The body of the thread that [`Executor::start_scheduler_thread`] starts.
     fn serve(&self, executor: &Executor);
     /// Discards the ticket if it is still waiting here. Else interrupts it, so that it does not come back, and returns
@@ -33,26 +42,7 @@ pub struct Deferrals {
     pub discarded: Counter,
 }
 
-/// A ticket that the scheduler has given up, with the part of its discarding that needs every lock released.
-#[must_use]
-pub struct GivenUp {
-    ticket: Arc<Ticket>,
-    has_callbacks: bool,
-}
-
-impl GivenUp {
-    #[inline]
-    pub fn finish(self) {
-        let Self { ticket, has_callbacks } = self;
-        if has_callbacks {
-            ticket.executor().finish_discarding(ticket.task, Some(&ticket), Outcome::CANCELLED);
-        } else {
-            ticket.wake_waiters();
-        }
-    }
-}
-
-/// All but the last are called under the scheduler's lock. A shutdown takes that lock after it has changed the run
+/// All but the last two are called under the scheduler's lock. A shutdown takes that lock after it has changed the run
 /// state, so it finds every ticket that was deferred in time.
 impl Executor {
     /// Accepts a ticket that the scheduler will hold.
@@ -93,18 +83,24 @@ impl Executor {
         Ok(())
     }
 
-    /// Begins to discard a deferred ticket. With no callback to wait for, it is over at once.
+    /// Begins to discard a deferred ticket, and tells whether [`Self::finish_giving_up`] must follow. With no callback
+    /// to make, it is over at once.
     #[inline]
-    pub fn give_up(&self, ticket: Arc<Ticket>) -> GivenUp {
+    #[must_use]
+    pub fn give_up(&self, ticket: &Ticket) -> bool {
         self.deferrals.held.subtract(1);
         self.deferrals.discarded.add(1);
         let has_callbacks = ticket.task.call.has_discard() || self.config.hooks.on_discard.is_set() || ticket.repeats();
         if has_callbacks {
             self.lock_leaving_forks().dropping += 1;
         } else {
-            ticket.record(Outcome::CANCELLED);
+            ticket.settle(Outcome::CANCELLED);
         }
-        GivenUp { ticket, has_callbacks }
+        has_callbacks
+    }
+
+    pub fn finish_giving_up(&self, ticket: &Arc<Ticket>) {
+        self.finish_discarding(ticket.task, Some(ticket), Outcome::CANCELLED);
     }
 
     /// Fails if queued tasks are left with no thread.

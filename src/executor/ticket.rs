@@ -232,11 +232,6 @@ impl Ticket {
             Some(watcher) => watcher.settle(self, outcome),
             None => self.record(outcome),
         }
-        self.wake_waiters();
-    }
-
-    #[inline]
-    pub(super) fn wake_waiters(&self) {
         if self.has_future.load(Relaxed) {
             self.changed.notify();
         }

@@ -88,6 +88,11 @@ fn null(name: &str) -> Error {
     invalid(format_args!("{name} is NULL"))
 }
 
+#[inline(always)]
+pub fn future_handle(ticket: &Arc<Ticket>) -> *mut tp_future_t {
+    Arc::into_raw(future::of(ticket)).cast_mut().cast()
+}
+
 /// Writes the future, if one is wanted, before the task can start, and makes it NULL again after a refusal.
 #[inline(always)]
 pub unsafe fn submit_with_future(
@@ -98,13 +103,13 @@ pub unsafe fn submit_with_future(
     if future.is_null() {
         return submit(ticket);
     }
-    let handle = Arc::into_raw(future::of(&ticket));
+    let handle = future_handle(&ticket);
     // SAFETY: passed on to our caller.
-    unsafe { future.write(handle.cast_mut().cast()) };
+    unsafe { future.write(handle) };
     // SAFETY: the task was refused, so the output is still there and the handle is still ours.
     submit(ticket).inspect_err(|_| unsafe {
         future.write(ptr::null_mut());
-        drop(Arc::from_raw(handle));
+        drop(Arc::from_raw(handle.cast::<Ticket>()));
     })
 }
 

@@ -1,5 +1,10 @@
 use super::boundary::*;
-use crate::{abi::*, error::invalid, executor::Repeat, timer};
+use crate::{
+    abi::*,
+    error::invalid,
+    executor::Repeat,
+    sync::{Deadline, now},
+};
 use std::ptr;
 
 /// Queues the task after `delay_ns`, never sooner, whatever the queue's capacity. Timers due together keep their order.
@@ -63,7 +68,12 @@ unsafe fn schedule(
             Repeat::AfterGap(0) => return Err(invalid("gap_ns must be above 0")),
             _ => {}
         }
-        let ticket = timer::ticket(&executor, task_at(task)?, delay_ns, repeat)?;
-        submit_with_future(future, ticket, |ticket| executor.scheduler().schedule(&executor, ticket))
+        let accepted = |ticket: &_| {
+            if !future.is_null() {
+                future.write(future_handle(ticket));
+            }
+        };
+        let due = Deadline(now()).plus(delay_ns);
+        executor.scheduler().schedule(&executor, task_at(task)?, due, repeat, &accepted)
     })
 }

@@ -31,17 +31,20 @@ struct Pending {
     /// When the timer thread next looks, if there is one.
     thread_wakes_at: Option<Deadline>,
     last_emptied_at: u64,
-}
-
-#[inline(always)]
-pub fn ticket(executor: &Executor, task: Task, delay_ns: u64, repeat: Repeat) -> Result<Arc<Ticket>> {
-    let due = AtomicU64::new(now().saturating_add(delay_ns));
-    Ticket::new(task, Owner::Scheduler(executor.clone(), Booking { repeat, due, position: AtomicUsize::new(0) }))
+    /// The last cancelled timer's ticket, for the next to reuse. It refers to the pool, so the leaving thread drops it.
+    spent: Option<Arc<Ticket>>,
 }
 
 impl Pending {
     fn heap_for(&mut self, ticket: &Ticket) -> &mut Heap {
         if ticket.repeats() { &mut self.repeating } else { &mut self.once }
+    }
+
+    #[inline]
+    fn ticket(&mut self, executor: &Executor, task: Task, repeat: Repeat) -> Result<Arc<Ticket>> {
+        let reused = self.spent.take_if(|_| repeat == Repeat::Never).and_then(|spent| Ticket::reuse(spent, task));
+        let booking = || Booking { repeat, due: AtomicU64::new(0), position: AtomicUsize::new(0) };
+        reused.map_or_else(|| Ticket::new(task, Owner::Scheduler(executor.clone(), booking())), Ok)
     }
 
     fn earliest(&self) -> Option<(Deadline, &Arc<Ticket>)> {
@@ -92,8 +95,8 @@ impl Timers {
     }
 
     #[inline]
-    fn insert(&self, pending: &mut Pending, ticket: Arc<Ticket>) {
-        let due = booking(&ticket).due.load(Relaxed);
+    fn insert(&self, pending: &mut Pending, ticket: Arc<Ticket>, due: u64) {
+        booking(&ticket).due.store(due, Relaxed);
         pending.scheduled += 1;
         let rank = (due, pending.scheduled);
         pending.heap_for(&ticket).push(rank, ticket);
@@ -121,17 +124,27 @@ impl Timers {
             let mut pending = self.pending.lock();
             let next = pending.repeating.pop().or_else(|| one_shots_too.then(|| pending.once.pop())?);
             self.wake_thread_to_leave(&mut pending, executor);
-            next.map(|ticket| executor.give_up(ticket))
+            next.map(|ticket| (executor.give_up(&ticket), ticket))
         };
-        while let Some(given_up) = take_next() {
-            given_up.finish();
+        while let Some((has_callbacks, ticket)) = take_next() {
+            if has_callbacks {
+                executor.finish_giving_up(&ticket);
+            }
         }
     }
 }
 
 impl Scheduler for Timers {
-    fn schedule(&self, executor: &Executor, ticket: Arc<Ticket>) -> Result {
+    fn schedule(
+        &self,
+        executor: &Executor,
+        task: Task,
+        due: Deadline,
+        repeat: Repeat,
+        accepted: &dyn Fn(&Arc<Ticket>),
+    ) -> Result {
         let mut pending = self.pending.lock();
+        let ticket = pending.ticket(executor, task, repeat)?;
         let total = 1 + if ticket.repeats() { pending.live_repeating } else { pending.once.len() };
         pending.heap_for(&ticket).reserve(total)?;
         if pending.thread_wakes_at.is_none() {
@@ -143,8 +156,9 @@ impl Scheduler for Timers {
             pending.thread_wakes_at = Some(Deadline::PAST);
         }
         executor.defer()?;
+        accepted(&ticket);
         pending.live_repeating += usize::from(ticket.repeats());
-        self.insert(&mut pending, ticket);
+        self.insert(&mut pending, ticket, due.0);
         Ok(())
     }
 
@@ -164,7 +178,7 @@ impl Scheduler for Timers {
                 None => {
                     let leaves_at = pending.thread_leaves_at(executor);
                     if leaves_at.has_passed() {
-                        pending.thread_wakes_at = None;
+                        (pending.thread_wakes_at, pending.spent) = (None, None);
                         return;
                     }
                     leaves_at
@@ -189,9 +203,12 @@ impl Scheduler for Timers {
         };
         let executor = ticket.executor();
         self.wake_thread_to_leave(&mut pending, executor);
-        let given_up = executor.give_up(removed);
-        drop(pending);
-        given_up.finish();
+        if executor.give_up(&removed) {
+            drop(pending);
+            removed.executor().finish_giving_up(&removed);
+        } else {
+            pending.spent = Some(removed);
+        }
         None
     }
 
@@ -206,8 +223,7 @@ impl Scheduler for Timers {
         if ticket.is_interrupted() || !executor.defer_again() {
             return false;
         }
-        due.store(next_due, Relaxed);
-        self.insert(&mut pending, ticket.clone());
+        self.insert(&mut pending, ticket.clone(), next_due);
         true
     }
 
