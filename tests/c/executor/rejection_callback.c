@@ -136,6 +136,16 @@ static void a_batch_asks_about_each_task(void) {
   CHECK_NOTES("full:a full:b queued");
 }
 
+static void it_is_asked_again_after_a_future_has_run_inline(void) {
+  rig_t rig;
+  saturate(&rig, TP_POLICY_CALLER_RUNS, TP_POLICY_ABORT);
+  CHECK_OK(outcome_of(future_of(rig.pool, NOTE("future"))));
+  CHECK_STATUS(tp_execute_task(rig.pool, NOTE("new")), TP_REJECTED);
+  open_and_finish(&rig.gate, rig.pool);
+  CHECK_NOTES("future full:new queued");
+}
+
 TEST_MAIN(CASE(the_answer_decides), CASE(an_answer_holds_for_one_task_only), CASE(the_answer_can_be_to_block),
           CASE(after_shutdown_only_taking_the_task_succeeds), CASE(futures_and_groups_skip_the_callback),
-          CASE(timed_submits_skip_the_callback), CASE(a_batch_asks_about_each_task))
+          CASE(timed_submits_skip_the_callback), CASE(a_batch_asks_about_each_task),
+          CASE(it_is_asked_again_after_a_future_has_run_inline))

@@ -240,8 +240,24 @@ static void refusals_race_with_submitters_and_expiry(void) {
   allow_threads();
 }
 
+static void caller_runs_tries_for_a_thread_each_time(void) {
+  gate_t gate = GATE_CLOSED;
+  tp_config_t config = sized_config(1, 2, 0);
+  config.policy = TP_POLICY_CALLER_RUNS;
+  tp_executor_t *pool = pool_from(&config);
+  hold_workers(pool, &gate, 1);
+  refuse_threads();
+  CHECK_OK(tp_execute(pool, do_nothing, NULL));
+  allow_threads();
+  CHECK_OK(tp_execute(pool, do_nothing, NULL));
+  CHECK_EQ(stats_of(pool).caller_ran, 1);
+  gate_open(&gate);
+  finish_pool(pool);
+}
+
 TEST_MAIN(CASE(the_first_thread_is_refused), CASE(a_later_thread_is_refused), CASE(prestart_is_refused),
           CASE(parallel_for_finishes_on_the_caller), CASE(the_timer_thread_is_refused),
           CASE(a_due_timer_keeps_trying_for_a_worker), CASE(a_refused_resume_stays_paused),
           CASE(after_a_refused_shutdown_the_wait_keeps_trying), CASE(shutdown_now_needs_no_thread),
-          CASE(free_runs_the_queue_itself_as_a_last_resort), CASE(refusals_race_with_submitters_and_expiry))
+          CASE(free_runs_the_queue_itself_as_a_last_resort), CASE(refusals_race_with_submitters_and_expiry),
+          CASE(caller_runs_tries_for_a_thread_each_time))

@@ -94,6 +94,15 @@ typedef struct {
 enum { TURNS = 3000 };
 static atomic_uintptr_t next_to_fork;
 
+// Returns once both workers wait at their last gates.
+static void run_forkers(forker_t forkers[2], tp_task_fn fork, uint64_t capacity) {
+  next_to_fork = 0;
+  pool = new_pool(2, 2, capacity);
+  for (int i = 0; i < 2; i++) CHECK_OK(tp_execute(pool, fork, &forkers[i]));
+  for (int i = 0; i < 2; i++) gate_open(&forkers[i].start);
+  for (int i = 0; i < 2; i++) gate_await(&forkers[i].end, 1);
+}
+
 // The two workers fork in runs of three.
 static void fork_in_turn(void *arg) {
   forker_t *forker = arg;
@@ -109,10 +118,7 @@ static void fork_in_turn(void *arg) {
 
 static void forks_of_two_workers_keep_the_order_of_their_acceptance(void) {
   forker_t forkers[] = {{GATE_CLOSED, GATE_CLOSED, 0}, {GATE_CLOSED, GATE_CLOSED, 1}};
-  pool = new_pool(2, 2, TP_UNBOUNDED);
-  for (int i = 0; i < 2; i++) CHECK_OK(tp_execute(pool, fork_in_turn, &forkers[i]));
-  for (int i = 0; i < 2; i++) gate_open(&forkers[i].start);
-  for (int i = 0; i < 2; i++) gate_await(&forkers[i].end, 1);
+  run_forkers(forkers, fork_in_turn, TP_UNBOUNDED);
   gate_open(&forkers[1].end);
   WAIT_FOR_STAT(pool, completed, TURNS + 1);
   open_and_finish(&forkers[0].end, pool);
@@ -258,10 +264,31 @@ static void a_leaving_worker_leaves_no_fork_behind(void) {
   finish_pool(pool);
 }
 
+static void fork_three_in_turn(void *arg) {
+  forker_t *forker = arg;
+  gate_pass(&forker->start);
+  for (uintptr_t turn = forker->parity; turn < 6; turn += 2) {
+    WAIT_UNTIL_EQ(next_to_fork, turn);
+    tp_future_t *future;
+    CHECK_STATUS(tp_submit(pool, TASK(do_nothing, NULL), &future), turn < 4 ? TP_OK : TP_REJECTED);
+    tp_future_free(future);
+    next_to_fork++;
+  }
+  gate_pass(&forker->end);
+}
+
+static void forks_of_two_workers_share_one_capacity(void) {
+  forker_t forkers[] = {{GATE_CLOSED, GATE_CLOSED, 0}, {GATE_CLOSED, GATE_CLOSED, 1}};
+  run_forkers(forkers, fork_three_in_turn, 4);
+  gate_open(&forkers[1].end);
+  open_and_finish(&forkers[0].end, pool);
+}
+
 TEST_MAIN(CASE(forks_come_before_later_submits), CASE(the_statistics_count_forks), CASE(shutdown_now_discards_forks),
           CASE(forks_fill_the_queue_for_other_submitters), CASE(a_new_worker_takes_forks),
           CASE(an_idle_worker_takes_a_fork), CASE(a_worker_that_becomes_free_takes_a_fork),
           CASE(forks_of_two_workers_keep_the_order_of_their_acceptance), CASE(forks_keep_their_place_among_other_tasks),
           CASE(a_fork_overtakes_a_backlog_of_low_priority), CASE(forks_meet_the_exact_capacity),
           CASE(another_thread_can_cancel_a_fork), CASE(another_worker_can_help_with_a_fork),
-          CASE(a_pause_holds_forks_back), CASE(a_leaving_worker_leaves_no_fork_behind))
+          CASE(a_pause_holds_forks_back), CASE(a_leaving_worker_leaves_no_fork_behind),
+          CASE(forks_of_two_workers_share_one_capacity))

@@ -155,7 +155,43 @@ static void a_member_of_a_busy_group_cannot_wait_for_it(void) {
   finish_pool(pool);
 }
 
+static void a_busy_group_settles_each_members_future(void) {
+  tp_future_t *futures[10];
+  pool = new_pool(1, 1, TP_UNBOUNDED);
+  tp_group_t *group = group_of(pool, 0);
+  CHECK_OK(tp_pause(pool));
+  for (size_t i = 0; i < COUNT_OF(futures); i++) CHECK_OK(tp_group_submit(group, TASK(do_nothing, NULL), &futures[i]));
+  CHECK_OK(tp_resume(pool));
+  tp_group_free(group);
+  for (size_t i = 0; i < COUNT_OF(futures); i++) {
+    CHECK_OK(tp_future_wait(futures[i], 0));
+    tp_future_free(futures[i]);
+  }
+  finish_pool(pool);
+}
+
+static void free_a_group_under_a_blocked_submit(void *unused) {
+  (void)unused;
+  tp_group_t *group = group_of(pool, 0);
+  CHECK_OK(tp_group_submit(group, TASK(do_nothing, NULL), NULL));
+  CHECK_OK(tp_group_wait(group, TP_FOREVER));
+  CHECK_OK(tp_set_queue_capacity(pool, 0));
+  call_t *submit = BLOCK_IN(call_group_submit_timeout, .group = group, .task = TASK(do_nothing, NULL));
+  tp_group_free(group);
+
+  group = group_of(pool, 0);
+  CHECK_OK(tp_set_queue_capacity(pool, 1));
+  CHECK_OK(result_of(submit));
+  CHECK_OK(tp_group_wait(group, 0));
+  tp_group_free(group);
+}
+
+static void a_late_member_does_not_join_the_next_group(void) {
+  run_on_lone_worker(free_a_group_under_a_blocked_submit);
+}
+
 TEST_MAIN(CASE(a_future_starts_unsettled_and_uninterrupted), CASE(a_group_starts_empty_and_with_its_own_flags),
           CASE(a_kept_future_is_apart_from_later_members), CASE(each_pool_keeps_its_own_tasks),
           CASE(a_busy_group_waits_for_every_member), CASE(a_busy_group_misses_no_failure_and_no_straggler),
-          CASE(a_member_of_a_busy_group_cannot_wait_for_it))
+          CASE(a_member_of_a_busy_group_cannot_wait_for_it), CASE(a_busy_group_settles_each_members_future),
+          CASE(a_late_member_does_not_join_the_next_group))
