@@ -42,8 +42,8 @@ pub struct Deferrals {
     pub discarded: Counter,
 }
 
-/// All but the last two are called under the scheduler's lock. A shutdown takes that lock after it has changed the run
-/// state, so it finds every ticket that was deferred in time.
+/// Called under the scheduler's lock. A shutdown takes that lock after it has changed the run state, so it finds every
+/// ticket that was deferred in time.
 impl Executor {
     /// Accepts a ticket that the scheduler will hold.
     #[inline]
@@ -98,7 +98,10 @@ impl Executor {
         }
         has_callbacks
     }
+}
 
+/// Called with no lock held.
+impl Executor {
     pub fn finish_giving_up(&self, ticket: &Arc<Ticket>) {
         self.finish_discarding(ticket.task, Some(ticket), Outcome::CANCELLED);
     }

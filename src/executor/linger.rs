@@ -41,7 +41,7 @@ pub struct Linger {
 
 impl Linger {
     /// How long the worker should wait before it looks again, if at all. It never waits twice in a row, and never for a
-    /// lone task. `contended` says that it found the lock held.
+    /// lone task or in a hurry. `contended` says that it found the lock held.
     pub fn advise(&mut self, state: &mut State, contended: bool, hurry: &Hurry, spin_ns: u64) -> Option<u64> {
         let in_stream = self.next_wait_ns > 0;
         if !(in_stream || contended || self.last_wait.is_some()) {

@@ -1,5 +1,5 @@
-//! The pool. Every decision is made on one [`State`] under one lock; the only shortcut is the queue's front, from which
-//! workers take jobs without that lock. Futures, groups, timers and loops plug in through the seams.
+//! The pool. Every decision is made on one [`State`] under one lock. Workers have two ways round it, both lent by its
+//! holder: the queue's front, and their own forks. Futures, groups, timers and loops plug in through the seams.
 
 // The data, and the rules that change it under the lock.
 mod crew;

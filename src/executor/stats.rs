@@ -31,10 +31,10 @@ impl Executor {
             discarded: state.totals.discarded + self.deferrals.discarded.get(),
             handed_back: state.totals.handed_back,
             periodic_runs: sum(|tally| &tally.periodic_runs),
+            // Read last, so that it covers a timer that is cancelled meanwhile.
+            accepted: state.accepted + self.deferrals.accepted.get(),
             ..tp_stats_t::default()
         };
-        // Last, so that it covers a timer that has ended meanwhile.
-        stats.accepted = state.accepted + self.deferrals.accepted.get();
         drop(state);
         if self.config.timing {
             self.add_timings(&mut stats);

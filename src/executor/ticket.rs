@@ -1,5 +1,5 @@
-//! The seam for tasks that someone keeps track of. The pool sees a ticket and two traits, and nothing of the futures,
-//! groups and timers behind them.
+//! The seam for tasks that someone keeps track of. The pool sees a ticket and its owner's trait, and nothing of
+//! the futures, groups and timers behind them.
 
 use super::{Executor, RunState};
 use crate::{
@@ -47,7 +47,7 @@ pub trait Watcher: Send + Sync {
     fn executor(&self) -> &Executor;
     /// Once true, its tickets count as interrupted and are discarded instead of started.
     fn is_cancelled(&self) -> bool;
-    /// The last word on whether the pool accepts the ticket. Called under the pool's lock.
+    /// The last word on whether the pool accepts the ticket. Called under the pool's lock, or a seat's.
     fn admit(&self, ticket: &Arc<Ticket>) -> Result;
     /// A ticket that a helper was refused may now be run. Called under the pool's lock.
     fn wake_helpers(&self);

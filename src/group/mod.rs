@@ -5,6 +5,7 @@ mod outcomes;
 mod passes;
 mod reuse;
 mod waiter;
+mod watcher;
 
 pub use self::outcomes::Collected;
 use self::{members::Members, outcomes::Outcomes, passes::Passes, waiter::Waiter};
@@ -13,7 +14,7 @@ use crate::{
     error::{Error, Result, invalid},
     executor::{Executor, Outcome, Owner, Ticket, Watcher, WhenFull, count_on_this_thread},
     os::sanitizer,
-    sync::{Acquire, Arc, AtomicBool, AtomicUsize, Event, GAP, Gap, Guard, Lock, Relaxed, Release},
+    sync::{Acquire, Arc, AtomicBool, AtomicUsize, Event, GAP, Gap, Lock, Relaxed, Release},
     task::Task,
 };
 use std::{mem, os::fd::RawFd, ptr};
@@ -26,7 +27,7 @@ const WIDEST_FORK: usize = 256;
 /// In this order, what submitters write, what everyone reads and what workers write share no cache line.
 #[repr(C)]
 pub struct Group {
-    /// May be taken under the pool's lock or a seat's, never the reverse.
+    /// May be taken under the pool's lock, never the reverse.
     members: Lock<Members>,
     /// Whether every member so far has ended well, which spares the usual wait the lock. Set under the lock; its
     /// Release stores pair with the Acquire in `is_all_well`.
@@ -107,10 +108,8 @@ impl Group {
                 };
             }
             // In fork-join no member has started yet, which saves walking a deep stack.
-            if mem::take(&mut first_look)
-                && members.any_started(self.passes.left())
-                && self.members_on_this_thread() > 0
-            {
+            let may_be_member = mem::take(&mut first_look) && members.any_started(self.passes.left());
+            if may_be_member && self.members_on_this_thread() > 0 {
                 return Err(Error::WouldDeadlock);
             }
             waiter.help_or_wait(members)?;
@@ -189,85 +188,5 @@ impl Group {
     #[inline]
     fn watches(&self, ticket: &Ticket) -> bool {
         ticket.watcher().is_some_and(|watcher| ptr::addr_eq(watcher, self))
-    }
-
-    fn unlock_and_notify_if(&self, mut members: Guard<'_, Members>, has_news: bool) {
-        if has_news && members.awaited {
-            (members.awaited, members.helper_waits) = (false, false);
-            drop(members);
-            self.changed.notify();
-        }
-    }
-}
-
-impl Watcher for Group {
-    fn executor(&self) -> &Executor {
-        &self.executor
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Acquire)
-    }
-
-    fn admit(&self, ticket: &Arc<Ticket>) -> Result {
-        let mut members = self.members.lock();
-        if self.is_cancelled() {
-            return Err(Error::Cancelled);
-        }
-        let outstanding = members.outstanding + 1;
-        members.outcomes.as_mut().map_or(Ok(()), |outcomes| outcomes.reserve(outstanding))?;
-        if ticket.is_queued() {
-            members.list(ticket)?;
-        }
-        members.outstanding = outstanding;
-        self.all_well.store(false, Release);
-        let helper_waits = members.helper_waits;
-        self.unlock_and_notify_if(members, helper_waits);
-        Ok(())
-    }
-
-    fn wake_helpers(&self) {
-        self.changed.notify();
-    }
-
-    fn settle(&self, ticket: &Ticket, outcome: Outcome) {
-        sanitizer::release(self);
-        let changes_only_the_count = outcome.result.is_ok() && !ticket.has_future.load(Relaxed);
-        if changes_only_the_count && self.passes.take() {
-            return;
-        }
-        let mut members = self.members.lock();
-        let is_first_failure = outcome.code != 0 && members.first_failure == 0;
-        let cancels = is_first_failure && self.flags & TP_GROUP_CANCEL_ON_FAILURE != 0;
-        if is_first_failure {
-            members.first_failure = outcome.code;
-        }
-        if cancels {
-            self.cancelled.store(true, Release);
-        }
-        members.any_cancelled |= outcome.result == Err(Error::Cancelled);
-        let passes_left = self.passes.take();
-        members.outstanding -= usize::from(!passes_left);
-        let outstanding = members.outstanding;
-        if let Some(outcomes) = &mut members.outcomes {
-            outcomes.push(Collected { arg: ticket.task.call.arg(), outcome }, outstanding);
-        }
-        // Under the lock, so that whoever sees the future settled sees the group updated, and the reverse.
-        ticket.record(outcome);
-        if !passes_left {
-            members.prune();
-            if members.outcomes.is_none() {
-                members.outstanding -= self.passes.issue(outstanding);
-            }
-        }
-        if outstanding == 0 {
-            self.listed.store(members.listed(), Relaxed);
-            self.all_well.store(members.first_failure == 0 && !members.any_cancelled, Release);
-        }
-        let has_news = outstanding == 0 || members.outcomes.is_some();
-        self.unlock_and_notify_if(members, has_news);
-        if cancels {
-            self.stop_members();
-        }
     }
 }
