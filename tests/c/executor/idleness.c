@@ -17,16 +17,19 @@ static void use_every_feature(tp_executor_t *pool) {
 }
 
 // A thread that is asleep before and after, and never left a CPU between, has used none.
-static bool stays_still(void) {
+static bool stays_still(uint64_t ns) {
   await_rest();
   int64_t before = context_switches_of_others();
-  let_time_pass(300 * TP_MILLISECOND);
+  let_time_pass(ns);
   await_rest();
   return context_switches_of_others() == before || under_sanitizer();  // a sanitizer's own thread does wake
 }
 
-// The first rest may be a worker's last nap.
-static void check_nothing_stirs(void) { CHECK(stays_still() || stays_still()); }
+static void check_nothing_stirs(void) {
+  // A napping worker looks asleep too, so first see any nap out.
+  WAIT_UNTIL(stays_still(20 * TP_MILLISECOND));
+  CHECK(stays_still(300 * TP_MILLISECOND));
+}
 
 static tp_executor_t *used_pool(void) {
   tp_executor_t *pool = new_pool(4, 4, TP_UNBOUNDED);
