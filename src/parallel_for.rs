@@ -24,8 +24,6 @@ struct Loop {
     parts: Vec<Padded<Part>>,
     /// Workers that have enlisted. Relaxed: the pool's lock guards it.
     joined: AtomicUsize,
-    /// Parts that have been given to a thread. Relaxed: it only divides them up.
-    given: AtomicUsize,
     /// Whether some thread has found every part empty. Relaxed: it only saves others the search.
     drained: AtomicBool,
     /// Indices neither done nor abandoned. Each AcqRel subtraction pairs with the caller's Acquire load.
@@ -56,7 +54,6 @@ pub fn run(executor: &Executor, indices: Range<usize>, grain: usize, body: Range
         longest: if grain == 0 { len.div_ceil(16 * threads) } else { grain },
         parts: cut(indices, grain.max(1), threads)?,
         joined: AtomicUsize::new(0),
-        given: AtomicUsize::new(1),
         drained: AtomicBool::new(false),
         unfinished: AtomicUsize::new(len),
         failed: AtomicBool::new(false),
@@ -171,11 +168,13 @@ impl Errand for Loop {
         !self.drained.load(Relaxed) && self.joined.load(Relaxed) + 1 < self.parts.len()
     }
 
-    fn enlist(&self) {
-        self.joined.store(self.joined.load(Relaxed) + 1, Relaxed);
+    fn enlist(&self) -> usize {
+        let part = self.joined.load(Relaxed) + 1;
+        self.joined.store(part, Relaxed);
+        part
     }
 
-    fn take_part(&self, executor: &Executor) {
-        self.work_from(self.given.fetch_add(1, Relaxed), executor);
+    fn take_part(&self, place: usize, executor: &Executor) {
+        self.work_from(place, executor);
     }
 }

@@ -76,9 +76,7 @@ impl State {
     /// The moment of acceptance: after it, the task must end in one of the three ways.
     #[inline(always)]
     pub fn accept(&mut self, work: &mut Work) -> Result {
-        if let Some(ticket) = work.job.ticket() {
-            ticket.watcher().map_or(Ok(()), |watcher| watcher.admit(ticket))?;
-        }
+        work.job.ticket().map_or(Ok(()), Ticket::admit)?;
         self.accepted += 1;
         self.stamp(work);
         Ok(())

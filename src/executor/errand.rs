@@ -7,10 +7,10 @@ use crate::sync::Arc;
 pub trait Errand: Send + Sync {
     /// Called under the pool's lock. Once false, it stays false.
     fn is_open(&self) -> bool;
-    /// A worker is about to take part. Called under the pool's lock.
-    fn enlist(&self);
+    /// Gives a worker that is about to take part its place. Called under the pool's lock.
+    fn enlist(&self) -> usize;
     /// A worker's share. Returns once nothing is left to start.
-    fn take_part(&self, executor: &Executor);
+    fn take_part(&self, place: usize, executor: &Executor);
 }
 
 impl State {

@@ -71,9 +71,7 @@ impl Forks {
     fn accept(&mut self, ticket: Arc<Ticket>) -> Result {
         // Before the watcher is shown the ticket.
         ticket.mark_forked(self.stack.len() as u16);
-        if let Some(watcher) = ticket.watcher() {
-            watcher.admit(&ticket).inspect_err(|_| ticket.mark_claimed())?;
-        }
+        Ticket::admit(&ticket).inspect_err(|_| ticket.mark_claimed())?;
         self.accepted += 1;
         // A shared counter would order the seats' forks too, but cost a cache line's trip.
         self.stack.push(Some(Fork { ticket, accepted_at: self.alone_since.unwrap_or_else(now) }));

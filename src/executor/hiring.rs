@@ -6,7 +6,7 @@ use super::{
     Executor, RunState,
     crew::Seat,
     job::Work,
-    mailbox::Letter,
+    mailbox::{Letter, Standing},
     state::{Locked, State},
     worker,
 };
@@ -40,7 +40,7 @@ impl Recruit<'_> {
     /// A thread that has a hook to run, or a seat to wait for, may be slow to start, so nothing may depend on it yet.
     fn start_free(mut self, has_start_hook: bool) {
         if has_start_hook || !self.state.crew.is_showable(&self.seat) || self.state.run_state != RunState::Running {
-            return self.send(Letter::Begin);
+            return self.send(Letter::Look(Standing::Active));
         }
         self.send(Letter::Rest);
         self.state.enter_idle(self.seat.number(), false);

@@ -19,15 +19,12 @@
 //!
 //! So a submit wakes nobody while a worker is on its way, and sleepers wake one another in a chain.
 
-use super::{job::Work, mailbox::Letter, state::State};
+use super::{
+    job::Work,
+    mailbox::{Letter, Standing},
+    state::State,
+};
 use crate::error::Result;
-
-/// What a worker counts as when it looks for work.
-pub enum Standing {
-    Active,
-    Searching,
-    Coming,
-}
 
 /// The part of the protocol that a busy pool keeps writing.
 #[derive(Default)]
@@ -165,7 +162,7 @@ impl State {
         for _ in 0..count {
             let Some(seat) = self.sleepers.pop_front().or_else(|| self.awake.poller.take()) else { break };
             self.set_out(Standing::Searching);
-            self.wakes.post(self.crew.mailbox(seat), Letter::Search);
+            self.wakes.post(self.crew.mailbox(seat), Letter::Look(Standing::Searching));
         }
     }
 
@@ -176,12 +173,8 @@ impl State {
 
     #[cold]
     fn call_newest_idle(&mut self) {
-        let (standing, letter) = if self.awake.has_poller() {
-            (Standing::Searching, Letter::Search)
-        } else {
-            (Standing::Coming, Letter::Come)
-        };
+        let standing = if self.awake.has_poller() { Standing::Searching } else { Standing::Coming };
         self.set_out(standing);
-        self.write_to_newest_idle(letter);
+        self.write_to_newest_idle(Letter::Look(standing));
     }
 }

@@ -6,17 +6,21 @@ use crate::{
     sync::{Arc, Deadline, Event, Lock},
 };
 
+/// What a worker counts as in the wake-up protocol of `idle.rs`.
+#[derive(Clone, Copy)]
+pub enum Standing {
+    Active,
+    Searching,
+    Coming,
+}
+
 pub enum Letter {
     /// To a worker: this job is yours.
     Run(Work),
     /// From a worker to itself: run this job, and then those at the front.
     RunFront(Work),
-    /// To a worker: look at the queue. You count as searching until you have.
-    Search,
-    /// To a sleeping worker: the same, and you count as coming.
-    Come,
-    /// To a new worker: look at the queue when you are ready.
-    Begin,
+    /// To a worker: look at the queue. This is what you count as until you have.
+    Look(Standing),
     /// To a new worker: you already count as idle.
     Rest,
     /// To a thread that is not, or is no longer, one of the workers.

@@ -220,6 +220,12 @@ impl Ticket {
         self.interrupted.load(Acquire) || self.watcher().is_some_and(Watcher::is_cancelled)
     }
 
+    /// Asks the watcher, if there is one, whether the pool may accept the ticket.
+    #[inline]
+    pub(super) fn admit(ticket: &Arc<Self>) -> Result {
+        ticket.watcher().map_or(Ok(()), |watcher| watcher.admit(ticket))
+    }
+
     pub(super) fn wake_helpers(&self) {
         self.changed.notify();
         if let Some(watcher) = self.watcher() {

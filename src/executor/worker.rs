@@ -3,9 +3,8 @@
 use super::{
     Executor, RunState,
     crew::Seat,
-    idle::Standing,
     linger::Linger,
-    mailbox::Letter,
+    mailbox::{Letter, Standing},
     state::{Locked, State},
 };
 use crate::{
@@ -60,9 +59,7 @@ impl Worker<'_> {
                     }
                     self.look(Standing::Active)
                 }
-                Letter::Search => self.look(Standing::Searching),
-                Letter::Come => self.look(Standing::Coming),
-                Letter::Begin => self.look(Standing::Active),
+                Letter::Look(standing) => self.look(standing),
                 Letter::Rest => self.sleep(),
                 Letter::Leave | Letter::Verdict(_) => return,
             }
@@ -87,7 +84,7 @@ impl Worker<'_> {
                 state.announce_if_idle();
                 drop(state);
                 stall(ns, || executor.hurry.is_set());
-                return Letter::Search;
+                return Letter::Look(Standing::Searching);
             }
             let lend = state.blocked.is_empty();
             if let Some(work) = state.queue.pop(lend) {
@@ -96,11 +93,11 @@ impl Worker<'_> {
                 return if state.queue.has_loan() { Letter::RunFront(work) } else { Letter::Run(work) };
             }
             if let Some(errand) = state.open_errand().cloned() {
-                errand.enlist();
+                let place = errand.enlist();
                 state.rouse_if_work_waits();
                 drop(state);
-                errand.take_part(executor);
-                return Letter::Begin;
+                errand.take_part(place, executor);
+                return Letter::Look(Standing::Active);
             }
         }
         if state.run_state == RunState::Shutdown {
@@ -121,7 +118,7 @@ impl Worker<'_> {
             state.announce_if_idle();
             drop(state);
             nap(NAP_NS);
-            return Letter::Come;
+            return Letter::Look(Standing::Coming);
         }
         let key = self.seat.mailbox.event.key();
         state.enter_idle(self.seat.number(), polls);
@@ -161,7 +158,11 @@ impl Worker<'_> {
             let farewell = deadline.has_passed().then(|| {
                 state.remove_sleeper(seat.number());
                 // Submitters have counted on this worker for whatever is queued.
-                if state.may_start_tasks() && !state.queue.is_empty() { Letter::Begin } else { state.retire() }
+                if state.may_start_tasks() && !state.queue.is_empty() {
+                    Letter::Look(Standing::Active)
+                } else {
+                    state.retire()
+                }
             });
             drop(state);
             if all_idle {
